@@ -1,0 +1,36 @@
+package io.gristmill.sample;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * One value of a sample.
+ *
+ * @param source its name in the user's own records
+ * @param dim the bound on a sparse index, or the number of hash buckets of a category or a text; 0
+ *     if there is none
+ * @param vocabulary a text's trigrams in index order; empty if it is hashed, or not a text
+ */
+public record Field(String source, Role role, Kind kind, int dim, List<String> vocabulary)
+    implements Serializable {
+
+  public Field {
+    vocabulary = List.copyOf(vocabulary);
+  }
+
+  /** A field with no dimension. */
+  public static Field of(String source, Role role, Kind kind) {
+    return new Field(source, role, kind, 0, List.of());
+  }
+
+  /** A feature; see {@link #dim}. */
+  public static Field feature(String name, Kind kind, int dim) {
+    return new Field(name, Role.FEATURE, kind, dim, List.of());
+  }
+
+  /** Its name in the output: a feature's own, or else its role's. */
+  public String name() {
+    return role == Role.FEATURE ? source : role.name().toLowerCase(Locale.ROOT);
+  }
+}

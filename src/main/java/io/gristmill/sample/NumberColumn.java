@@ -1,0 +1,33 @@
+package io.gristmill.sample;
+
+import java.util.Arrays;
+
+/** One number a row; NaN where it is missing. */
+public final class NumberColumn extends Column {
+  private double[] values = new double[0];
+
+  NumberColumn() {}
+
+  public void set(int row, double value) {
+    values[row] = value;
+  }
+
+  public double[] values() {
+    return values;
+  }
+
+  @Override
+  public void setMissing(int row) {
+    values[row] = Double.NaN;
+  }
+
+  @Override
+  void resize(int rows) {
+    values = Arrays.copyOf(values, rows);
+  }
+
+  @Override
+  void copy(int row, Column from, int fromRow) {
+    values[row] = ((NumberColumn) from).values[fromRow];
+  }
+}

@@ -1,0 +1,86 @@
+package io.gristmill.sample;
+
+/**
+ * Samples of one schema, a column for each field. Reused from batch to batch; not thread-safe.
+ *
+ * <p>A writer calls {@link #begin}, writes that row of every column, and calls {@link #commit}. A
+ * row that is never committed is not there.
+ */
+public final class Rows {
+  private final Schema schema;
+  private final Column[] columns;
+  private int size;
+  private int capacity;
+
+  public Rows(Schema schema) {
+    this.schema = schema;
+    this.columns = schema.fields().stream().map(f -> Column.of(f.kind())).toArray(Column[]::new);
+  }
+
+  public Schema schema() {
+    return schema;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Makes room for one more row, and returns its number. */
+  public int begin() {
+    if (size == capacity) {
+      capacity = Column.grown(size);
+      for (Column column : columns) {
+        column.resize(capacity);
+      }
+    }
+    return size;
+  }
+
+  /** Keeps the row that {@link #begin} opened. */
+  public void commit() {
+    size++;
+  }
+
+  /** Keeps only the first rows. */
+  public void truncate(int rows) {
+    size = Math.min(size, rows);
+  }
+
+  /** Forgets every row, and keeps the memory. */
+  public void clear() {
+    size = 0;
+  }
+
+  /** Appends a copy of one row of other rows with the same schema. */
+  public void append(Rows from, int fromRow) {
+    int row = begin();
+    for (int c = 0; c < columns.length; c++) {
+      columns[c].copy(row, from.columns[c], fromRow);
+    }
+    commit();
+  }
+
+  public Column column(int column) {
+    return columns[column];
+  }
+
+  public NumberColumn numbers(int column) {
+    return (NumberColumn) columns[column];
+  }
+
+  public TextColumn texts(int column) {
+    return (TextColumn) columns[column];
+  }
+
+  public IdColumn id(int column) {
+    return (IdColumn) columns[column];
+  }
+
+  public IdsColumn ids(int column) {
+    return (IdsColumn) columns[column];
+  }
+
+  public SparseColumn sparse(int column) {
+    return (SparseColumn) columns[column];
+  }
+}

@@ -1,0 +1,55 @@
+package io.gristmill.sample;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+
+/**
+ * One UTF-8 text a row, empty where it is missing. Row r is {@code bytes[offsets[r], offsets[r +
+ * 1])}, and eight bytes can always be read from the start of a row.
+ */
+public final class TextColumn extends Column {
+  private int[] offsets = new int[1];
+  private byte[] bytes = new byte[Long.BYTES];
+
+  TextColumn() {}
+
+  public void set(int row, byte[] source, int from, int to) {
+    int start = offsets[row];
+    int end = start + (to - from);
+    if (end + Long.BYTES > bytes.length) {
+      bytes = Arrays.copyOf(bytes, grown(end));
+    }
+    System.arraycopy(source, from, bytes, start, to - from);
+    offsets[row + 1] = end;
+  }
+
+  public int[] offsets() {
+    return offsets;
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  /** The row as a string, for use off the hot path. */
+  public String text(int row) {
+    return new String(bytes, offsets[row], offsets[row + 1] - offsets[row], UTF_8);
+  }
+
+  @Override
+  public void setMissing(int row) {
+    offsets[row + 1] = offsets[row];
+  }
+
+  @Override
+  void resize(int rows) {
+    offsets = Arrays.copyOf(offsets, rows + 1);
+  }
+
+  @Override
+  void copy(int row, Column from, int fromRow) {
+    TextColumn source = (TextColumn) from;
+    set(row, source.bytes, source.offsets[fromRow], source.offsets[fromRow + 1]);
+  }
+}

@@ -1,0 +1,69 @@
+package io.gristmill.store;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.gristmill.SettingsException;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.zip.GZIPInputStream;
+
+/** Reads and writes the files that users name on the command line. */
+public final class LocalFiles {
+  private static final int BUFFER_BYTES = 1 << 16;
+
+  private LocalFiles() {}
+
+  /** What goes into a file. */
+  @FunctionalInterface
+  public interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  /** Opens a file, unpacking it if its name ends in {@code .gz}. */
+  public static InputStream open(Path file) throws IOException {
+    if (Files.isDirectory(file)) {
+      throw new SettingsException(file + " is a folder; name a file");
+    }
+    return unpacked(file.toString(), Files.newInputStream(file));
+  }
+
+  /** Unpacks a stream if its name ends in {@code .gz}. */
+  public static InputStream unpacked(String name, InputStream in) throws IOException {
+    return name.toLowerCase(Locale.ROOT).endsWith(".gz")
+        ? new GZIPInputStream(in, BUFFER_BYTES)
+        : in;
+  }
+
+  /** Writes a file whole or not at all: on any failure, what was there stays as it was. */
+  public static void write(Path file, Content content) throws IOException {
+    if (Files.isDirectory(file)) {
+      throw new SettingsException(file + " is a folder; name a file to write");
+    }
+    Files.createDirectories(file.toAbsolutePath().getParent());
+    String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
+    Path draft = file.resolveSibling("." + file.getFileName() + "." + unique + ".part");
+    draft.toFile().deleteOnExit();
+    try {
+      try (FileChannel channel = FileChannel.open(draft, CREATE_NEW, WRITE)) {
+        OutputStream out =
+            new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES);
+        content.writeTo(out);
+        out.flush();
+        channel.force(false);
+      }
+      Files.move(draft, file, ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+}

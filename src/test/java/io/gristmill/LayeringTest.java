@@ -1,0 +1,79 @@
+package io.gristmill;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+
+class LayeringTest {
+  private static final List<List<String>> LAYERS =
+      List.of(
+          List.of("cli", "local", "dashboard"),
+          List.of("flink"),
+          List.of("feed", "monitor"),
+          List.of("format", "binning", "tree", "chunk"),
+          List.of("sample", "config", "store"));
+
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("io.gristmill");
+
+  @Test
+  void importsPointDown() {
+    for (int layer = 1; layer < LAYERS.size(); layer++) {
+      forbid(packages(LAYERS.get(layer).stream()), packagesOfLayers(0, layer));
+    }
+  }
+
+  @Test
+  void neighboursInTheMiddleLayersDoNotImportEachOther() {
+    for (List<String> layer : LAYERS.subList(2, 4)) {
+      for (String name : layer) {
+        forbid(packages(Stream.of(name)), packages(layer.stream().filter(n -> !n.equals(name))));
+      }
+    }
+  }
+
+  @Test
+  void theLibraryKnowsNeitherFlinkNorKafka() {
+    forbid(
+        packagesOfLayers(2, LAYERS.size()),
+        "org.apache.flink..",
+        "org.apache.kafka..",
+        "kafka..",
+        "picocli..",
+        "org.slf4j..",
+        "com.fasterxml.jackson.databind..");
+  }
+
+  @Test
+  void everyPackageIsCheckedForNulls() {
+    assertThat(CLASSES.stream().map(type -> type.getPackage()).distinct())
+        .allMatch(each -> each.isAnnotatedWith(NullMarked.class));
+  }
+
+  private static void forbid(String[] importers, String... imported) {
+    noClasses()
+        .that()
+        .resideInAnyPackage(importers)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(imported)
+        .check(CLASSES);
+  }
+
+  private static String[] packagesOfLayers(int from, int to) {
+    return packages(LAYERS.subList(from, to).stream().flatMap(List::stream));
+  }
+
+  private static String[] packages(Stream<String> names) {
+    return names.map(name -> "io.gristmill." + name + "..").toArray(String[]::new);
+  }
+}
