@@ -1,0 +1,51 @@
+package io.gristmill.config;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Helps with a name that was mistyped. */
+public final class Suggestions {
+  private static final int MOST_LISTED = 12;
+  private static final int LONGEST_COMPARED = 100;
+
+  private Suggestions() {}
+
+  /** The end of an error message: the nearest known name or, if none is near, the choices. */
+  public static String hint(String typed, Collection<String> known) {
+    return known.stream()
+        .min(Comparator.comparingInt(name -> distance(typed, name)))
+        .filter(name -> distance(typed, name) <= Math.max(2, name.length() / 3))
+        .map(name -> "did you mean '" + name + "'?")
+        .orElseGet(
+            () ->
+                known.stream()
+                    .limit(MOST_LISTED)
+                    .collect(
+                        Collectors.joining(
+                            ", ", "the choices are ", known.size() > MOST_LISTED ? ", ..." : "")));
+  }
+
+  /** Levenshtein's distance, ignoring case. */
+  private static int distance(String first, String second) {
+    String a = comparable(first);
+    String b = comparable(second);
+    int[] costs = IntStream.rangeClosed(0, b.length()).toArray();
+    for (int i = 1; i <= a.length(); i++) {
+      int diagonal = costs[0];
+      costs[0] = i;
+      for (int j = 1; j <= b.length(); j++) {
+        int replace = diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
+        diagonal = costs[j];
+        costs[j] = Math.min(replace, Math.min(costs[j], costs[j - 1]) + 1);
+      }
+    }
+    return costs[b.length()];
+  }
+
+  private static String comparable(String name) {
+    return name.substring(0, Math.min(name.length(), LONGEST_COMPARED)).toLowerCase(Locale.ROOT);
+  }
+}
