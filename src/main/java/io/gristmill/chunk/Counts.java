@@ -1,0 +1,251 @@
+package io.gristmill.chunk;
+
+import io.gristmill.DataException;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whole-number sums over sequences, from which every score follows. They add and subtract exactly,
+ * and know types by name, so counts from different counters merge.
+ *
+ * <p>Only so many types are kept apart; later ones are summed under {@link #OTHER}. A type never
+ * loses its place, so it is subtracted where it was added.
+ */
+public final class Counts {
+  public static final String OTHER = "(other)";
+  public static final int MAX_TYPES = 1000;
+
+  private static final byte VERSION = 1;
+
+  // Sums over sequences. C is a sequence's correct chunks, and D its gold and predicted ones.
+  private static final int SEQUENCES = 0;
+  private static final int TOKENS = 1;
+  private static final int WRONG_TAGS = 2;
+  private static final int SUM_CC = 3;
+  private static final int SUM_CD = 4;
+  private static final int SUM_DD = 5;
+
+  private final int maxTypes;
+  private final long[] sums = new long[SUM_DD + 1];
+  private final List<String> names = new ArrayList<>();
+  private final Map<String, Integer> rowOfName = new HashMap<>();
+
+  /** A row of {@link Cell}s for each name. */
+  private long[] cells = new long[0];
+
+  // Rows by the type numbers of the lexicon last used, so that counting looks up no name.
+  private @Nullable Lexicon lexicon;
+  private int[] rowOfType = new int[0];
+
+  /** Counts that keep {@link #MAX_TYPES} types apart. */
+  public Counts() {
+    this(MAX_TYPES);
+  }
+
+  public Counts(int maxTypes) {
+    this.maxTypes = maxTypes;
+  }
+
+  public void add(Counts other) {
+    add(other, 1);
+  }
+
+  /** Takes back counts that were added. */
+  public void subtract(Counts other) {
+    add(other, -1);
+  }
+
+  public Counts copy() {
+    Counts copy = new Counts(maxTypes);
+    names.forEach(copy::row);
+    copy.add(this);
+    return copy;
+  }
+
+  /** Whether every count is 0. */
+  public boolean isEmpty() {
+    return Arrays.stream(sums).allMatch(n -> n == 0) && Arrays.stream(cells).allMatch(n -> n == 0);
+  }
+
+  public long sequences() {
+    return sums[SEQUENCES];
+  }
+
+  /** How many type names this holds, which is what its size grows with. */
+  public int typeCount() {
+    return names.size();
+  }
+
+  /** The counts of all types together, whose ratios are the micro averages. */
+  public Tally overall() {
+    long[] total = new long[Cell.COUNT];
+    for (int i = 0; i < cells.length; i++) {
+      total[i % Cell.COUNT] += cells[i];
+    }
+    total[Cell.TOKENS] = sums[TOKENS];
+    total[Cell.WRONG_TAGS] = sums[WRONG_TAGS];
+    return Tally.of(total, 0);
+  }
+
+  /** The types that have a gold or a predicted chunk, by name. */
+  public SortedMap<String, Tally> types() {
+    SortedMap<String, Tally> types = new TreeMap<>();
+    for (int i = 0; i < names.size(); i++) {
+      if (!isZero(i * Cell.COUNT)) {
+        types.put(names.get(i), Tally.of(cells, i * Cell.COUNT));
+      }
+    }
+    return types;
+  }
+
+  /** A 95% interval for the overall F1; null if there is no chunk. */
+  public @Nullable Interval f1Interval() {
+    return f1Interval(Interval.Z_95);
+  }
+
+  /** An interval for the overall F1 that reaches {@code z} standard errors to each side. */
+  public @Nullable Interval f1Interval(double z) {
+    Tally all = overall();
+    Double f1 = all.f1();
+    return f1 == null
+        ? null
+        : Interval.around(
+            f1,
+            (double) (all.gold() + all.predicted()),
+            (double) sums[SUM_CC],
+            (double) sums[SUM_CD],
+            (double) sums[SUM_DD],
+            z);
+  }
+
+  public void write(DataOutput out) throws IOException {
+    out.writeByte(VERSION);
+    out.writeInt(maxTypes);
+    for (long sum : sums) {
+      out.writeLong(sum);
+    }
+    out.writeInt(names.size());
+    for (int i = 0; i < names.size(); i++) {
+      out.writeUTF(names.get(i));
+      for (int cell = 0; cell < Cell.COUNT; cell++) {
+        out.writeLong(cells[i * Cell.COUNT + cell]);
+      }
+    }
+  }
+
+  public static Counts read(DataInput in) throws IOException {
+    byte version = in.readByte();
+    if (version != VERSION) {
+      throw new DataException(
+          "stored counts are of version " + version + "; use the Gristmill that wrote them");
+    }
+    Counts counts = new Counts(in.readInt());
+    for (int i = 0; i < counts.sums.length; i++) {
+      counts.sums[i] = in.readLong();
+    }
+    for (int left = in.readInt(); left > 0; left--) {
+      int row = counts.row(in.readUTF());
+      for (int cell = 0; cell < Cell.COUNT; cell++) {
+        counts.cells[row + cell] = in.readLong();
+      }
+    }
+    return counts;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Counts that
+        && Arrays.equals(sums, that.sums)
+        && types().equals(that.types());
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(sums);
+  }
+
+  @Override
+  public String toString() {
+    return sequences() + " sequences, " + overall() + ", " + types();
+  }
+
+  void addSequence(int tokens, int wrongTags, long correct, long chunks) {
+    sums[SEQUENCES]++;
+    sums[TOKENS] += tokens;
+    sums[WRONG_TAGS] += wrongTags;
+    sums[SUM_CC] += correct * correct;
+    sums[SUM_CD] += correct * chunks;
+    sums[SUM_DD] += chunks * chunks;
+  }
+
+  void addGold(Lexicon numbering, int type, int outcome, int tokens, int wrongTags) {
+    int row = row(numbering, type);
+    cells[row + outcome]++;
+    cells[row + Cell.TOKENS] += tokens;
+    cells[row + Cell.WRONG_TAGS] += wrongTags;
+  }
+
+  void addPredicted(Lexicon numbering, int type, int outcome) {
+    int row = row(numbering, type);
+    cells[row + outcome]++;
+  }
+
+  private void add(Counts other, int sign) {
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] += sign * other.sums[i];
+    }
+    for (int i = 0; i < other.names.size(); i++) {
+      int row = row(other.names.get(i));
+      for (int cell = 0; cell < Cell.COUNT; cell++) {
+        cells[row + cell] += sign * other.cells[i * Cell.COUNT + cell];
+      }
+    }
+  }
+
+  private boolean isZero(int row) {
+    return Arrays.stream(cells, row, row + Cell.COUNT).allMatch(n -> n == 0);
+  }
+
+  private int row(Lexicon numbering, int type) {
+    if (numbering == lexicon && type < rowOfType.length && rowOfType[type] >= 0) {
+      return rowOfType[type];
+    }
+    return rememberRow(numbering, type);
+  }
+
+  private int rememberRow(Lexicon numbering, int type) {
+    if (numbering != lexicon || type >= rowOfType.length) {
+      lexicon = numbering;
+      rowOfType = new int[2 * type + 16];
+      Arrays.fill(rowOfType, -1);
+    }
+    rowOfType[type] = row(numbering.types().text(type));
+    return rowOfType[type];
+  }
+
+  private int row(String name) {
+    Integer known = rowOfName.get(name);
+    if (known != null) {
+      return known;
+    }
+    if (names.size() >= maxTypes && !name.equals(OTHER)) {
+      return row(OTHER);
+    }
+    int row = names.size() * Cell.COUNT;
+    if (row == cells.length) {
+      cells = Arrays.copyOf(cells, Math.max(4 * Cell.COUNT, 2 * row));
+    }
+    names.add(name);
+    rowOfName.put(name, row);
+    return row;
+  }
+}

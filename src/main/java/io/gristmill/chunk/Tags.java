@@ -1,0 +1,146 @@
+package io.gristmill.chunk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.carrotsearch.hppc.ByteArrayList;
+import io.gristmill.DataException;
+import java.util.Arrays;
+
+/**
+ * One side of a {@link ChunkCounter}: a sequence of tags, filled and cleared again and again. A tag
+ * that cannot be read is a {@link DataException} that names it.
+ */
+public final class Tags {
+  /** The most tags in a sequence. */
+  public static final int MAX_LENGTH = 1 << 24;
+
+  // Stored tags are a version, then a byte a tag. After NEW_TYPE come a length and the type's name.
+  private static final byte VERSION = 1;
+  private static final int OUTSIDE = 0;
+  private static final int PADDING = 1;
+  private static final int SAME_TYPE = 4;
+  private static final int NEW_TYPE = 8;
+
+  int[] tags = new int[64];
+  int length;
+
+  /** Negative if some tag is padding, or an integer that has not been given its meaning. */
+  int signs;
+
+  private Lexicon lexicon;
+
+  Tags(Lexicon lexicon) {
+    this.lexicon = lexicon;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  /** Adds a tag in UTF-8, such as {@code B-PER}. Digits are an integer tag. */
+  public void add(byte[] bytes, int from, int to) {
+    append(lexicon.tag(bytes, from, to));
+  }
+
+  public void add(String tag) {
+    byte[] bytes = tag.getBytes(UTF_8);
+    add(bytes, 0, bytes.length);
+  }
+
+  /** Adds an integer tag, or -100 for padding. */
+  public void addLabel(long label) {
+    append(Lexicon.pending(label));
+  }
+
+  /**
+   * These tags in a compact form that any counter can {@link #restore}. Integer tags must have been
+   * given their meaning by {@link ChunkCounter#useLabelsOf}.
+   */
+  public byte[] store() {
+    ByteArrayList out = new ByteArrayList(2 * length + 1);
+    out.add(VERSION);
+    int type = 0;
+    for (int i = 0; i < length; i++) {
+      int tag = tags[i];
+      if (tag < Tag.PADDING) {
+        throw new IllegalStateException("integer tags have no meaning yet");
+      } else if (tag == Tag.OUTSIDE || tag == Tag.PADDING) {
+        out.add((byte) (tag == Tag.OUTSIDE ? OUTSIDE : PADDING));
+      } else if (Tag.type(tag) == type) {
+        out.add((byte) (SAME_TYPE | Tag.role(tag)));
+      } else {
+        type = Tag.type(tag);
+        byte[] name = lexicon.types().bytes(type);
+        out.add((byte) (NEW_TYPE | Tag.role(tag)), (byte) name.length);
+        out.add(name);
+      }
+    }
+    return out.toArray();
+  }
+
+  /** Replaces these tags with stored ones. */
+  public void restore(byte[] stored) {
+    if (stored[0] != VERSION) {
+      throw new DataException(
+          "stored tags are of version " + stored[0] + "; use the Gristmill that wrote them");
+    }
+    clear(lexicon);
+    int type = 0;
+    int at = 1;
+    while (at < stored.length) {
+      int code = stored[at++];
+      if (code >= NEW_TYPE) {
+        int end = at + 1 + Byte.toUnsignedInt(stored[at]);
+        type = lexicon.types().add(stored, at + 1, end);
+        at = end;
+      }
+      if (code >= SAME_TYPE) {
+        append(Tag.of(type, Tag.role(code)));
+      } else {
+        append(code == OUTSIDE ? Tag.OUTSIDE : Tag.PADDING);
+      }
+    }
+  }
+
+  void clear(Lexicon current) {
+    lexicon = current;
+    length = 0;
+    signs = 0;
+  }
+
+  boolean hasPendingLabels() {
+    for (int i = 0; signs < 0 && i < length; i++) {
+      if (tags[i] < Tag.PADDING) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void resolveLabels(int[] numbering) {
+    signs = 0;
+    for (int i = 0; i < length; i++) {
+      if (tags[i] < Tag.PADDING) {
+        int label = Lexicon.labelOf(tags[i]);
+        if (label >= numbering.length) {
+          throw new DataException(
+              "the tag %s is out of range: the labels go from 0 to %s"
+                  .formatted(label, numbering.length - 1));
+        }
+        tags[i] = numbering[label];
+      }
+      signs |= tags[i];
+    }
+  }
+
+  private void append(int tag) {
+    if (length == tags.length) {
+      if (length == MAX_LENGTH) {
+        throw new DataException("a sequence has more than " + MAX_LENGTH + " tags; split it");
+      }
+      tags = Arrays.copyOf(tags, 2 * length);
+    }
+    tags[length++] = tag;
+    signs |= tag;
+  }
+}
