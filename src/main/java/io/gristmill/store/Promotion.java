@@ -1,0 +1,90 @@
+package io.gristmill.store;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.gristmill.SettingsException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** Adds a version to a folder. */
+public final class Promotion {
+  /** Longer than {@link Versions#POLL}, by a margin for clocks that differ. */
+  public static final Duration LEAST_NOTICE = Duration.ofSeconds(4);
+
+  public static final Duration USUAL_NOTICE = Duration.ofSeconds(10);
+
+  private Promotion() {}
+
+  /**
+   * Stores the content, then lists it, so that a reader never finds a version without its file.
+   * Promoting the newest version again only puts its file back.
+   *
+   * @param ending the file's ending, such as {@code .json}; one folder holds one kind
+   * @param from when it takes effect; by default, as soon as every running job can know of it
+   */
+  public static synchronized Version add(
+      Path folder, byte[] content, String ending, OptionalLong from, Clock clock)
+      throws IOException {
+    if (Files.isRegularFile(folder)) {
+      throw new SettingsException(folder + " is a file; name a folder to keep the versions in");
+    }
+    Files.createDirectories(folder);
+    try (FileChannel guard = FileChannel.open(folder.resolve(".lock"), CREATE, WRITE)) {
+      guard.lock();
+      Path listing = folder.resolve(Manifest.FILE);
+      String id = Version.idOf(content);
+      String location = folder + "/" + id + ending;
+      List<Version> versions = new ArrayList<>();
+      if (Files.exists(listing)) {
+        Manifest manifest = Manifest.read(new Store.Local(), folder.toString());
+        versions.addAll(manifest.versions());
+        if (!manifest.newest().id().equals(id)) {
+          checkKind(folder, manifest.newest(), ending);
+          long start = from.orElse(clock.millis() + USUAL_NOTICE.toMillis());
+          checkTime(start, manifest.newest(), clock);
+          versions.add(new Version(id, location, start));
+        }
+      } else {
+        versions.add(new Version(id, location, from.orElse(0)));
+      }
+      Manifest grown = new Manifest(versions);
+      LocalFiles.write(Path.of(grown.newest().location()), out -> out.write(content));
+      LocalFiles.write(listing, out -> out.write(grown.toBytes()));
+      return grown.newest();
+    }
+  }
+
+  private static void checkKind(Path folder, Version newest, String ending) {
+    if (!newest.location().replaceFirst("\\.gz$", "").endsWith(ending.replace(".gz", ""))) {
+      throw new SettingsException(
+          folder + " holds another kind of file; keep bins and trees in separate folders");
+    }
+  }
+
+  private static void checkTime(long from, Version newest, Clock clock) {
+    if (from <= newest.from()) {
+      throw new SettingsException(
+          "version "
+              + newest.id()
+              + " takes effect at "
+              + Instant.ofEpochMilli(newest.from())
+              + "; give a later time with --from");
+    }
+    if (from < clock.millis() + LEAST_NOTICE.toMillis()) {
+      throw new SettingsException(
+          "--from must be at least "
+              + LEAST_NOTICE.toSeconds()
+              + " seconds ahead, or a running feed"
+              + " and a backfill would give a sample different versions; give a later time, or none");
+    }
+  }
+}
