@@ -23,6 +23,10 @@ public final class Times {
   private static final double END_OF_YEAR_9999 = 253_402_300_800_000.0;
 
   private static final Pattern UNIX = Pattern.compile("\\d+(\\.\\d+)?([eE]\\+?\\d+)?");
+
+  /** Whoever types 20270102 does not mean a second of August 1970. */
+  private static final Pattern COMPACT_DATE = Pattern.compile("(19|20)\\d\\d[01]\\d[0-3]\\d");
+
   private static final Pattern DURATION = Pattern.compile("(\\d{1,9}(?:\\.\\d+)?) *([a-z]+)");
 
   private static final DateTimeFormatter ISO =
@@ -44,7 +48,7 @@ public final class Times {
   /** Unix milliseconds of an ISO 8601 time (UTC if it names no zone) or a Unix time. */
   public static long parseTime(String text) {
     String time = text.strip();
-    if (UNIX.matcher(time).matches()) {
+    if (UNIX.matcher(time).matches() && !COMPACT_DATE.matcher(time).matches()) {
       return fromUnix(Double.parseDouble(time));
     }
     try {

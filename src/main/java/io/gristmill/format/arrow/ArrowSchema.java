@@ -80,6 +80,9 @@ public record ArrowSchema(List<ArrowField> fields, Map<String, String> metadata)
   }
 
   static ArrowSchema read(Schema schema) {
+    if (schema.fieldsLength() <= 0) {
+      throw new DataException("it has no columns");
+    }
     List<ArrowField> fields = new ArrayList<>();
     for (int i = 0; i < schema.fieldsLength(); i++) {
       Field field = schema.fields(i);

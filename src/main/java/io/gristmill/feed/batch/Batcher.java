@@ -1,0 +1,228 @@
+package io.gristmill.feed.batch;
+
+import io.gristmill.SettingsException;
+import io.gristmill.sample.Role;
+import io.gristmill.sample.Rows;
+import io.gristmill.sample.Schema;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Gathers samples into batches. Every sample that it admits leaves once: in a batch, as a reject,
+ * or counted as dropped. Not thread-safe.
+ */
+public final class Batcher {
+  /** Past this, batches close early. It also bounds what a checkpoint holds. */
+  private static final long MEMORY_LIMIT = 256L << 20;
+
+  /**
+   * How many batches' worth of rows may wait for a batch that lacks their {@code distinct} value.
+   */
+  private static final int WAITING_BATCHES = 8;
+
+  private static final int LEAST_WAITING_ROWS = 4096;
+
+  /** Where samples go. A batch's rows and origins are reused once the call returns. */
+  public interface Output {
+    void batch(Rows rows, Origins origins);
+
+    void reject(RawSample sample, String reason);
+
+    void drop(int rows);
+  }
+
+  private final BatchSettings settings;
+  private final long byteLimit;
+  private final int groupColumn;
+  private final Output output;
+  private final Pool pool;
+  private final OpenQueries queries;
+  private final Selection selection;
+  private final RowKeys keys = new RowKeys();
+
+  private final List<Unit> ready = new ArrayList<>();
+  private int readyRows;
+  private long readyBytes;
+
+  /** With fewer ready rows than this, another try at a batch of distinct values cannot succeed. */
+  private int retryAtRows;
+
+  /**
+   * @param byteLimit what the rows of a batch may add up to
+   * @param interleaved whether the rows of different queries may arrive mixed, as in a topic
+   */
+  public Batcher(
+      BatchSettings settings,
+      Schema schema,
+      long byteLimit,
+      boolean interleaved,
+      long seed,
+      Output output) {
+    this.settings = settings;
+    this.byteLimit = byteLimit;
+    this.groupColumn = schema.indexOf(Role.GROUP);
+    this.output = output;
+    this.pool = new Pool(schema);
+    this.queries = new OpenQueries(interleaved, byteLimit, this::makeReady, this::rejectQuery);
+    this.selection = new Selection(settings, byteLimit, seed);
+  }
+
+  /** The rows to parse the next sample into. Follow with {@link #admit} or {@link #refuse}. */
+  public Rows rows() {
+    return pool.rows();
+  }
+
+  /**
+   * Takes the sample that was parsed last.
+   *
+   * @param bytes at most how much it adds to a batch
+   * @param inQuery whether it has a group
+   */
+  public void admit(RawSample sample, long bytes, boolean inQuery, long now) {
+    if (bytes > byteLimit) {
+      refuse(sample, "this row alone needs " + bytes + " bytes, and " + limitAdvice());
+      return;
+    }
+    int row = rows().size() - 1;
+    long key = settings.distinct() < 0 ? 0 : keys.of(rows().column(settings.distinct()), row);
+    Unit unit = new Unit(pool.hold(sample, key), bytes, now);
+    if (!inQuery) {
+      makeReady(unit);
+    } else if (settings.full()) {
+      throw new SettingsException(
+          "batch.full cannot hold for samples with a group, since a query is never split; remove batch.full");
+    } else {
+      queries.add(rows().id(groupColumn).values()[row], unit);
+    }
+    if (pool.memory() > MEMORY_LIMIT && readyRows == 0) {
+      queries.endAll();
+    }
+    while (isDue()) {
+      closeOne(false);
+    }
+  }
+
+  /** Rejects the sample that was parsed last. */
+  public void refuse(RawSample sample, String reason) {
+    pool.undo();
+    output.reject(sample, reason);
+  }
+
+  /** Sends out whatever is ready, if any of it has waited for {@code linger}. */
+  public void expire(long now) {
+    queries.expire(now, settings.linger());
+    long overdue = now - settings.linger().toMillis();
+    if (!settings.full() && ready.stream().anyMatch(unit -> unit.arrivedAt <= overdue)) {
+      closeAll();
+    }
+  }
+
+  /** Sends out everything, as at the end of the input. */
+  public void finish() {
+    queries.endAll();
+    closeAll();
+  }
+
+  /** The samples that have not left yet, in order of arrival. */
+  public List<RawSample> held() {
+    return pool.samples();
+  }
+
+  public boolean isEmpty() {
+    return pool.memory() == 0;
+  }
+
+  private void makeReady(Unit unit) {
+    ready.add(unit);
+    readyRows += unit.rows;
+    readyBytes += unit.bytes;
+  }
+
+  private boolean isDue() {
+    boolean enough =
+        readyRows >= settings.rows() + settings.shuffle()
+            || (settings.shuffle() == 0 && readyBytes > byteLimit);
+    return (enough && readyRows >= retryAtRows) || (pool.memory() > MEMORY_LIMIT && readyRows > 0);
+  }
+
+  private void closeAll() {
+    while (readyRows > 0) {
+      closeOne(true);
+    }
+  }
+
+  /**
+   * Sends out one batch or, where the settings forbid the one that could be made, does the next
+   * best.
+   */
+  private void closeOne(boolean cannotWait) {
+    selection.choose(ready);
+    retryAtRows = 0;
+    boolean outOfMemory = pool.memory() > MEMORY_LIMIT;
+    boolean mayWait = !cannotWait && !outOfMemory && readyRows < mostWaitingRows();
+    if (!selection.filled && mayWait) {
+      retryAtRows = readyRows + Math.max(settings.rows() - selection.rows, settings.rows() / 16);
+    } else if (selection.rows >= settings.rows() || !settings.full()) {
+      selection.keepOnly(selection.passedOver, ready);
+      leave(selection.chosen);
+      pool.emit(selection.chosen, output::batch);
+    } else if (selection.filled || (outOfMemory && selection.passedOver.isEmpty())) {
+      rejectLargest();
+    } else {
+      dropSurplus(cannotWait);
+    }
+  }
+
+  private long mostWaitingRows() {
+    return settings.shuffle()
+        + Math.max(LEAST_WAITING_ROWS, (long) WAITING_BATCHES * settings.rows());
+  }
+
+  private void rejectLargest() {
+    Unit largest = Collections.max(ready, Comparator.comparingLong(unit -> unit.bytes));
+    ready.remove(largest);
+    leave(List.of(largest));
+    reject(
+        largest,
+        "batch.full needs "
+            + settings.rows()
+            + " rows like this one in a batch, and "
+            + limitAdvice()
+            + ", or lower batch.rows");
+  }
+
+  /**
+   * No full batch can be made: at the end all rows go, and before it those with repeated values.
+   */
+  private void dropSurplus(boolean all) {
+    List<Unit> surplus = List.copyOf(all ? ready : selection.passedOver);
+    selection.keepOnly(all ? List.of() : selection.chosen, ready);
+    leave(surplus);
+    pool.release(surplus);
+    output.drop(surplus.size());
+  }
+
+  private void leave(List<Unit> units) {
+    for (Unit unit : units) {
+      readyRows -= unit.rows;
+      readyBytes -= unit.bytes;
+    }
+  }
+
+  private void rejectQuery(Unit unit) {
+    reject(unit, "its query is never split, but does not fit: " + limitAdvice());
+  }
+
+  private void reject(Unit unit, String reason) {
+    unit.forEach(held -> output.reject(held.sample, reason));
+    pool.release(List.of(unit));
+  }
+
+  private String limitAdvice() {
+    return "a batch has room for "
+        + byteLimit
+        + " bytes; raise the output topic's max.message.bytes";
+  }
+}

@@ -1,0 +1,23 @@
+package io.gristmill.feed.batch;
+
+import org.jspecify.annotations.Nullable;
+
+/** A parsed sample that waits for its batch. */
+final class Held {
+  final RawSample sample;
+
+  /** A hash of its value in the {@code distinct} column. */
+  final long key;
+
+  /** Its place in the {@link Pool}, which moves it now and then. */
+  int row;
+
+  /** The next sample of the same {@link Unit}. */
+  @Nullable Held next;
+
+  Held(RawSample sample, int row, long key) {
+    this.sample = sample;
+    this.row = row;
+    this.key = key;
+  }
+}

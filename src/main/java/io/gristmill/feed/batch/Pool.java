@@ -1,0 +1,127 @@
+package io.gristmill.feed.batch;
+
+import io.gristmill.sample.Rows;
+import io.gristmill.sample.Schema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that records are parsed into, and that batches are taken from. */
+final class Pool {
+  /** What the objects around a sample and each of its cells cost, roughly. */
+  private static final int SAMPLE_OVERHEAD = 160;
+
+  private final int overhead;
+  private final Origins origins = new Origins();
+  private Rows rows;
+  private Rows spare;
+
+  /** By row, in order of arrival; null where the sample has left. */
+  private final List<@Nullable Held> slots = new ArrayList<>();
+
+  private int live;
+  private long memory;
+
+  Pool(Schema schema) {
+    this.rows = new Rows(schema);
+    this.spare = new Rows(schema);
+    this.overhead = SAMPLE_OVERHEAD + schema.fields().size() * Long.BYTES;
+  }
+
+  Rows rows() {
+    return rows;
+  }
+
+  /** Takes charge of the row that was parsed last. */
+  Held hold(RawSample sample, long key) {
+    Held held = new Held(sample, slots.size(), key);
+    slots.add(held);
+    live++;
+    memory += memoryOf(held);
+    return held;
+  }
+
+  /** Forgets the row that was parsed last, instead of holding it. */
+  void undo() {
+    rows.truncate(slots.size());
+  }
+
+  /** About how many bytes the samples take. */
+  long memory() {
+    return memory;
+  }
+
+  List<RawSample> samples() {
+    List<RawSample> samples = new ArrayList<>(live);
+    for (Held held : slots) {
+      if (held != null) {
+        samples.add(held.sample);
+      }
+    }
+    return samples;
+  }
+
+  /** Hands these samples over as one batch, and lets them go. */
+  void emit(List<Unit> units, BiConsumer<Rows, Origins> output) {
+    origins.clear();
+    int count = 0;
+    boolean inOrder = true;
+    for (Unit unit : units) {
+      for (Held held = unit.first; held != null; held = held.next) {
+        origins.add(held.sample.partition(), held.sample.offset(), held.sample.line());
+        inOrder &= held.row == count++;
+      }
+    }
+    // The usual batch is the whole pool as it was parsed, and needs no copy.
+    output.accept(inOrder && count == rows.size() ? rows : gather(units), origins);
+    release(units);
+  }
+
+  private Rows gather(List<Unit> units) {
+    spare.clear();
+    for (Unit unit : units) {
+      for (Held held = unit.first; held != null; held = held.next) {
+        spare.append(rows, held.row);
+      }
+    }
+    return spare;
+  }
+
+  void release(List<Unit> units) {
+    for (Unit unit : units) {
+      for (Held held = unit.first; held != null; held = held.next) {
+        slots.set(held.row, null);
+        live--;
+        memory -= memoryOf(held);
+      }
+    }
+    if (live == 0) {
+      rows.clear();
+      slots.clear();
+    } else if (slots.size() >= 2 * live) {
+      compact();
+    }
+  }
+
+  private void compact() {
+    spare.clear();
+    for (int row = 0; row < slots.size(); row++) {
+      Held held = slots.get(row);
+      if (held != null) {
+        held.row = spare.size();
+        slots.set(held.row, held);
+        spare.append(rows, row);
+      }
+    }
+    slots.subList(live, slots.size()).clear();
+    Rows emptied = rows;
+    rows = spare;
+    spare = emptied;
+  }
+
+  /** The raw bytes, and about twice as many again once parsed. */
+  private long memoryOf(Held held) {
+    return overhead + 3L * held.sample.bytes().length;
+  }
+}
