@@ -1,0 +1,167 @@
+package io.gristmill.binning;
+
+import java.util.Arrays;
+
+/** Fits one feature after another, reusing its memory. Not thread-safe. */
+final class MapperFitter {
+  private static final float CATEGORY_COVER = 0.99f;
+
+  private final BinParameters parameters;
+  private final int sampleSize;
+  private final int leastLeaf;
+  private final RadixSort sorter = new RadixSort();
+  private final DistinctValues distinct = new DistinctValues();
+  private double[] sorted = new double[0];
+  private int numbers;
+  private MissingType missingType = MissingType.NONE;
+  private int missing;
+
+  MapperFitter(BinParameters parameters, int sampleSize, long totalRows) {
+    this.parameters = parameters;
+    this.sampleSize = sampleSize;
+    leastLeaf = (int) ((double) parameters.minDataInLeaf() * sampleSize / (double) totalRows);
+  }
+
+  /** Takes the next feature. */
+  void load(Entries entries) {
+    if (sorted.length < entries.size()) {
+      sorted = new double[entries.size() + entries.size() / 4];
+    }
+    numbers = 0;
+    for (int i = 0; i < entries.size(); i++) {
+      double value = entries.values()[i];
+      sorted[numbers] = value;
+      numbers += Double.isNaN(value) ? 0 : 1;
+    }
+    sorter.sort(sorted, numbers);
+    if (!parameters.useMissing()) {
+      missingType = MissingType.NONE;
+    } else if (parameters.zeroAsMissing()) {
+      missingType = MissingType.ZERO;
+    } else {
+      missingType = numbers < entries.size() ? MissingType.NAN : MissingType.NONE;
+    }
+    missing = missingType == MissingType.NAN ? entries.size() - numbers : 0;
+    distinct.collect(sorted, numbers, sampleSize - numbers - missing);
+  }
+
+  BinMapper numerical(int maxBin, double[] forced) {
+    int nanBins = missingType == MissingType.NAN ? 1 : 0;
+    double[] bounds =
+        BoundFinder.find(distinct, maxBin - nanBins, parameters.minDataInBin(), forced);
+    int[] counts = new int[bounds.length + nanBins];
+    counts[counts.length - 1] = missing;
+    for (int i = 0, bin = 0; i < distinct.size; i++) {
+      while (distinct.values[i] > bounds[bin]) {
+        bin++;
+      }
+      counts[bin] += distinct.counts[i];
+    }
+    if (isUseless(counts)) {
+      return BinMapper.trivial();
+    }
+    boolean twoBinsAroundZero = missingType == MissingType.ZERO && bounds.length == 2;
+    return BinMapper.numerical(
+        bounds,
+        twoBinsAroundZero ? MissingType.NONE : missingType,
+        statistics(counts, NumericalMapper.search(bounds, 0, 0, bounds.length - 1)));
+  }
+
+  /** The most frequent categories get bins until 99% are covered, even beyond {@code maxBin}. */
+  BinMapper categorical(int maxBin) {
+    long[] ranked = rankCategories();
+    int known = 0;
+    for (long entry : ranked) {
+      known += countOf(entry);
+    }
+    boolean anyOther = known < sampleSize;
+    int cover = (int) ((double) (known * CATEGORY_COVER) + 0.5);
+    int wanted = Math.min(maxBin, ranked.length + (anyOther ? 1 : 0));
+    int[] categories = new int[ranked.length + 1];
+    int[] counts = new int[ranked.length + 1];
+    int bins = 1;
+    int covered = 0;
+    int defaultBin = 0;
+    while (known > 0 && bins <= ranked.length && (covered < cover || bins < wanted)) {
+      counts[bins] = countOf(ranked[bins - 1]);
+      if (bins > 2 && counts[bins] < parameters.minDataInBin()) {
+        break;
+      }
+      categories[bins] = (int) ranked[bins - 1];
+      defaultBin = categories[bins] == 0 ? bins : defaultBin;
+      covered += counts[bins++];
+    }
+    categories[0] = CategoricalMapper.OTHER;
+    counts[0] = sampleSize - covered;
+    counts = Arrays.copyOf(counts, bins);
+    if (bins <= 2 && isUseless(counts)) {
+      return BinMapper.trivial();
+    }
+    return BinMapper.categorical(
+        Arrays.copyOf(categories, bins),
+        bins > ranked.length && !anyOther ? MissingType.NONE : MissingType.NAN,
+        statistics(counts, defaultBin));
+  }
+
+  /**
+   * The sample positions at which bundling takes the loaded feature to be off its most frequent
+   * bin.
+   *
+   * <p>LightGBM sorts a feature's values in place and leaves their positions as they were, so it
+   * pairs the first positions with the sorted numbers. Equal groups need the same pairing.
+   */
+  int[] occupiedPositions(Entries entries, BinMapper mapper) {
+    if (mapper.mostFrequentBin() == mapper.defaultBin()) {
+      return entries.copyOfPositions();
+    }
+    int[] occupied = new int[sampleSize];
+    int count = 0;
+    for (int position = 0, entry = 0; position < sampleSize; position++) {
+      double paired = 0;
+      if (entry < entries.size() && entries.positions()[entry] == position) {
+        paired = entry < numbers ? sorted[entry] : entries.values()[entry];
+        entry++;
+      }
+      if (mapper.bin(paired) != mapper.mostFrequentBin()) {
+        occupied[count++] = position;
+      }
+    }
+    return count == 0 ? entries.copyOfPositions() : Arrays.copyOf(occupied, count);
+  }
+
+  /** Each category under its negated count, so that ascending order is the order of the bins. */
+  private long[] rankCategories() {
+    long[] ranked = new long[distinct.size];
+    int size = 0;
+    for (int i = 0; i < distinct.size; i++) {
+      double value = distinct.values[i];
+      if (value > -1 && value < CategoricalMapper.CATEGORY_LIMIT) {
+        if (size == 0 || (int) ranked[size - 1] != (int) value) {
+          ranked[size++] = (int) value;
+        }
+        ranked[size - 1] -= (long) distinct.counts[i] << 32;
+      }
+    }
+    Arrays.sort(ranked, 0, size);
+    return Arrays.copyOf(ranked, size);
+  }
+
+  private static int countOf(long ranked) {
+    return (int) -(ranked >> 32);
+  }
+
+  /** Whether no split between these bins leaves enough rows on both sides. */
+  private boolean isUseless(int[] counts) {
+    for (int bin = 0, left = 0; bin < counts.length - 1; bin++) {
+      left += counts[bin];
+      if (!parameters.featurePreFilter() || Math.min(left, sampleSize - left) >= leastLeaf) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private BinStatistics statistics(int[] counts, int defaultBin) {
+    return BinStatistics.of(distinct.min(), distinct.max(), counts, defaultBin);
+  }
+}

@@ -1,0 +1,102 @@
+package io.gristmill.binning;
+
+import java.util.Arrays;
+
+/**
+ * Sorts doubles, as longs that have the same order. Three passes over the leading bits of their
+ * range nearly finish the job, and the few runs that are still out of order are sorted one by one.
+ */
+final class RadixSort {
+  private static final int PASSES = 3;
+  private static final int SHORT = 48;
+
+  private long[] keys = new long[0];
+  private long[] spare = new long[0];
+  private final int[] starts = new int[PASSES << 11];
+
+  /** Sorts the first values, none of which is NaN. */
+  void sort(double[] values, int count) {
+    if (count <= SHORT) {
+      Arrays.sort(values, 0, count);
+      return;
+    }
+    if (keys.length < count) {
+      keys = new long[count + count / 4];
+      spare = new long[keys.length];
+    }
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      long key = flip(Double.doubleToRawLongBits(values[i]));
+      keys[i] = key;
+      least = Math.min(least, key);
+      greatest = Math.max(greatest, key);
+    }
+    int bits = count < 4096 ? 8 : 11;
+    int shift = Math.max(0, 64 - Long.numberOfLeadingZeros(greatest - least) - PASSES * bits);
+    countDigits(count, least, shift, bits);
+    for (int pass = 0; pass < PASSES; pass++) {
+      distribute(count, least, shift + pass * bits, bits, pass << bits);
+    }
+    finishRuns(count, least, shift);
+    unflip(values, count);
+  }
+
+  /** Turns a double's bits into a long of the same order, and back. */
+  private static long flip(long bits) {
+    return bits ^ ((bits >> 63) >>> 1);
+  }
+
+  private void countDigits(int count, long least, int shift, int bits) {
+    int mask = (1 << bits) - 1;
+    Arrays.fill(starts, 0, PASSES << bits, 0);
+    for (int i = 0; i < count; i++) {
+      long digits = (keys[i] - least) >>> shift;
+      starts[(int) digits & mask]++;
+      starts[(1 << bits) + ((int) (digits >>> bits) & mask)]++;
+      starts[(2 << bits) + ((int) (digits >>> (2 * bits)) & mask)]++;
+    }
+  }
+
+  private void distribute(int count, long least, int shift, int bits, int base) {
+    int mask = (1 << bits) - 1;
+    long[] from = keys;
+    long[] to = spare;
+    if (starts[base + ((int) ((from[0] - least) >>> shift) & mask)] == count) {
+      return;
+    }
+    for (int digit = base, start = 0; digit <= base + mask; digit++) {
+      int size = starts[digit];
+      starts[digit] = start;
+      start += size;
+    }
+    for (int i = 0; i < count; i++) {
+      long key = from[i];
+      to[starts[base + ((int) ((key - least) >>> shift) & mask)]++] = key;
+    }
+    keys = to;
+    spare = from;
+  }
+
+  private void finishRuns(int count, long least, int shift) {
+    for (int i = 1; i < count; i++) {
+      if (keys[i] < keys[i - 1]) {
+        long digits = (keys[i] - least) >>> shift;
+        int start = i - 1;
+        while (start > 0 && (keys[start - 1] - least) >>> shift == digits) {
+          start--;
+        }
+        while (i < count && (keys[i] - least) >>> shift == digits) {
+          i++;
+        }
+        Arrays.sort(keys, start, i);
+      }
+    }
+  }
+
+  private void unflip(double[] values, int count) {
+    for (int i = 0; i < count; i++) {
+      values[i] = Double.longBitsToDouble(flip(keys[i]));
+    }
+  }
+}

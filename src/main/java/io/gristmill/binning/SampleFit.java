@@ -1,0 +1,84 @@
+package io.gristmill.binning;
+
+import io.gristmill.DataException;
+import io.gristmill.SettingsException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntConsumer;
+
+/** Fits every column of a sample, and keeps what bundling needs to know about each. */
+final class SampleFit {
+  final double[][] forcedBounds;
+  final int[] entryCounts;
+  final int[][] occupied;
+
+  private final BinMapper[] mappers;
+  private final BinParameters parameters;
+  private final BitSet categorical;
+  private final int[] maxBins;
+  private final boolean forBundling;
+
+  SampleFit(
+      ValueSample sample,
+      List<String> names,
+      long totalRows,
+      BinParameters parameters,
+      boolean forBundling) {
+    int size = sample.size();
+    if (size == 0) {
+      throw new DataException("there are no rows to fit bins on");
+    }
+    int columns = names.size();
+    this.parameters = parameters;
+    this.forBundling = forBundling;
+    categorical = parameters.columns("categorical_feature", names);
+    maxBins = maxBins(parameters, columns);
+    forcedBounds = new double[columns][0];
+    String forcedFile = parameters.text("forcedbins_filename");
+    if (!forcedFile.isEmpty()) {
+      ForcedBounds.read(Path.of(forcedFile), forcedBounds, categorical);
+    }
+    mappers = new BinMapper[columns];
+    entryCounts = new int[columns];
+    occupied = new int[columns][];
+    SampleColumns values = sample.byColumn(columns, parameters.threads());
+    Parallel.forEach(
+        columns,
+        parameters.threads(),
+        () -> worker(values.new Reader(), new MapperFitter(parameters, size, totalRows)));
+  }
+
+  List<BinMapper> mappers() {
+    return List.of(mappers);
+  }
+
+  private IntConsumer worker(SampleColumns.Reader reader, MapperFitter fitter) {
+    return column -> {
+      Entries entries = reader.entries(column);
+      fitter.load(entries);
+      mappers[column] =
+          categorical.get(column)
+              ? fitter.categorical(maxBins[column])
+              : fitter.numerical(maxBins[column], forcedBounds[column]);
+      entryCounts[column] = entries.size();
+      if (forBundling && parameters.enableBundle() && !mappers[column].isTrivial()) {
+        occupied[column] = fitter.occupiedPositions(entries, mappers[column]);
+      }
+    };
+  }
+
+  private static int[] maxBins(BinParameters parameters, int columns) {
+    int[] maxBins = parameters.maxBinByFeature();
+    if (maxBins.length == 0) {
+      maxBins = new int[columns];
+      Arrays.fill(maxBins, parameters.maxBin());
+    } else if (maxBins.length != columns) {
+      throw new SettingsException(
+          "max_bin_by_feature has %d entries, but needs one for each of the %d features"
+              .formatted(maxBins.length, columns));
+    }
+    return maxBins;
+  }
+}

@@ -1,0 +1,103 @@
+package io.gristmill.binning;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects the values of the sampled rows, to fit bins on. It copies what it is given: 8 bytes for
+ * a dense value and 12 for a sparse entry. Several threads may add rows, in any order.
+ */
+public final class ValueSample {
+  private final @Nullable RowSample rows;
+  private final List<SampleChunk> chunks = new ArrayList<>();
+  private int size;
+  private int columns;
+
+  /** A sample of whatever rows are added. */
+  public ValueSample() {
+    rows = null;
+  }
+
+  /** LightGBM's sample. A row's position is its place among these rows, in ascending order. */
+  public ValueSample(RowSample rows) {
+    this.rows = rows;
+  }
+
+  /** LightGBM's names for columns that have none: {@code Column_0}, {@code Column_1} and so on. */
+  public static List<String> defaultNames(int columns) {
+    List<String> names = new ArrayList<>(columns);
+    for (int column = 0; column < columns; column++) {
+      names.add("Column_".concat(Integer.toString(column)));
+    }
+    return names;
+  }
+
+  /** Appends every row of the block. */
+  public synchronized void add(RowBlock block) {
+    add(size, block);
+  }
+
+  /** Puts every row of the block into the sample, from this position on. */
+  public void add(int position, RowBlock block) {
+    int[] all = new int[block.size()];
+    for (int i = 0; i < all.length; i++) {
+      all[i] = block.from + i;
+    }
+    keep(new SampleChunk(position, block, all));
+  }
+
+  /** Takes the rows of the {@link RowSample} out of a block that starts at this row of the data. */
+  public void pickFrom(int firstRow, RowBlock block) {
+    RowSample sampled = Objects.requireNonNull(rows, "this sample was made without a RowSample");
+    int position = sampled.countBefore(firstRow);
+    int[] picked = new int[sampled.countBefore(firstRow + block.size()) - position];
+    for (int i = 0; i < picked.length; i++) {
+      picked[i] = block.from + sampled.row(position + i) - firstRow;
+    }
+    keep(new SampleChunk(position, block, picked));
+  }
+
+  /** The number of rows. */
+  public synchronized int size() {
+    return size;
+  }
+
+  /** One more than the last column that any row gave. */
+  public synchronized int columns() {
+    return columns;
+  }
+
+  /**
+   * Fits one mapper for each name, in parallel. Columns beyond the names are left out.
+   *
+   * @param totalRows how many rows the sample stands for
+   */
+  public List<BinMapper> fit(List<String> names, long totalRows, BinParameters parameters) {
+    return new SampleFit(this, names, totalRows, parameters, false).mappers();
+  }
+
+  /** The sample, a column at a time. */
+  synchronized SampleColumns byColumn(int columnCount, int threads) {
+    chunks.sort(Comparator.comparingInt(chunk -> chunk.position));
+    int next = 0;
+    for (SampleChunk chunk : chunks) {
+      if (chunk.position != next) {
+        throw new IllegalStateException("the sample has a gap or an overlap at position " + next);
+      }
+      next += chunk.size;
+    }
+    int[] slots = rows == null ? new int[0] : rows.slots();
+    return new SampleColumns(List.copyOf(chunks), size, columnCount, slots, threads);
+  }
+
+  private synchronized void keep(SampleChunk chunk) {
+    if (chunk.size > 0) {
+      chunks.add(chunk);
+      size += chunk.size;
+      columns = Math.max(columns, chunk.columns);
+    }
+  }
+}
