@@ -28,7 +28,10 @@ public final class Ids {
     return of(bytes, 0, bytes.length);
   }
 
-  /** A whole number from -2^63 to 2^64 - 1 is its own 64 bits; any other text is its hash. */
+  /**
+   * A whole number from -2^63 to 2^64 - 1 is its own 64 bits; any other text is its hash. 7.0 is 7,
+   * because that is how pandas writes a column of ids that has a gap.
+   */
   public static long of(byte[] bytes, int from, int to) {
     boolean negative = from < to && bytes[from] == '-';
     int start = negative ? from + 1 : from;
@@ -36,7 +39,8 @@ public final class Ids {
     for (int i = start; i < to; i++) {
       int digit = bytes[i] - '0';
       if (digit < 0 || digit > 9 || (i - start >= 19 && overflows(value, digit))) {
-        return hash(bytes, from, to);
+        boolean whole = i > start && i == to - 2 && bytes[i] == '.' && bytes[i + 1] == '0';
+        return whole && i - start < 19 ? of(bytes, from, i) : hash(bytes, from, to);
       }
       value = value * 10 + digit;
     }

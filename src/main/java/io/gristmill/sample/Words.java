@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Collection;
 
 /** Numbers short texts from 0 in the order they are added, and finds them again by their bytes. */
 public final class Words {
@@ -20,6 +21,13 @@ public final class Words {
   private byte[][] spellings = new byte[16][];
   private String[] texts = new String[16];
   private int size;
+
+  /** Distinct words, numbered in their order. */
+  public static Words of(Collection<String> distinct) {
+    Words words = new Words();
+    distinct.forEach(words::add);
+    return words;
+  }
 
   public int size() {
     return size;

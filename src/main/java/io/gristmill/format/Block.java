@@ -1,0 +1,89 @@
+package io.gristmill.format;
+
+import io.gristmill.DataException;
+import io.gristmill.sample.Rows;
+import java.util.Arrays;
+
+/** Whole records that follow one another in a file. Any one thread may parse them. */
+public final class Block {
+  private final String file;
+  private final byte[] bytes;
+  private final long position;
+  private final long firstLine;
+  private int[] starts = new int[1024];
+  private int[] lines = new int[1024];
+  private int size;
+
+  /** An empty block, whose first record will be at {@code from}; {@code position} is byte 0's. */
+  Block(String file, byte[] bytes, int from, long position, long firstLine) {
+    this.file = file;
+    this.bytes = bytes;
+    this.position = position;
+    this.firstLine = firstLine;
+    starts[0] = from;
+  }
+
+  void add(int end, int lineBreaks) {
+    if (size + 1 == starts.length) {
+      starts = Arrays.copyOf(starts, 2 * starts.length);
+      lines = Arrays.copyOf(lines, starts.length);
+    }
+    starts[size + 1] = end;
+    lines[size + 1] = lines[size] + lineBreaks;
+    size++;
+  }
+
+  /** The number of records, blank lines and comments included. */
+  public int size() {
+    return size;
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  /** Where a record starts in {@link #bytes}. */
+  public int start(int record) {
+    return starts[record];
+  }
+
+  /** Where a record ends in {@link #bytes}, after its line break. */
+  public int end(int record) {
+    return starts[record + 1];
+  }
+
+  /** The line of the file on which a record starts, from 1. */
+  public long line(int record) {
+    return firstLine + lines[record];
+  }
+
+  /** The byte of the (unpacked) file at which a record starts, from 0. */
+  public long position(int record) {
+    return position + starts[record];
+  }
+
+  /**
+   * Appends every sample.
+   *
+   * @throws DataException at the first bad record, naming its file and line
+   */
+  public void readInto(SampleReader reader, Rows rows) {
+    for (int record = 0; record < size; record++) {
+      read(record, reader, rows);
+    }
+  }
+
+  /** As {@link SampleReader#read}, but an error names the record's file and line. */
+  public boolean read(int record, SampleReader reader, Rows rows) {
+    try {
+      return reader.read(bytes, start(record), end(record), rows);
+    } catch (BadRecord e) {
+      throw error(record, String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** An error about a record, which names its file and line. */
+  public DataException error(int record, String problem) {
+    return new DataException(file + ":" + line(record) + ": " + problem);
+  }
+}

@@ -1,0 +1,155 @@
+package io.gristmill.format;
+
+import io.gristmill.DataException;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a stream of text into blocks of whole records. */
+final class BlockStream implements Closeable {
+  static final int MAX_RECORD_BYTES = 64 << 20;
+
+  /** Small enough to stay in the processor's cache between being read and being parsed. */
+  private static final int BLOCK_BYTES = 1 << 18;
+
+  private static final int HEAD_LINES = 8;
+
+  private final String name;
+  private final InputStream in;
+  private byte[] buffer = new byte[BLOCK_BYTES];
+  private int from;
+  private int to;
+  private long position;
+  private long line = 1;
+  private boolean more = true;
+  private boolean carriageReturnsOnly;
+
+  private BlockStream(String name, InputStream in) {
+    this.name = name;
+    this.in = in;
+  }
+
+  /** Reads the head, which is the first few lines at least. On failure it closes the stream. */
+  static BlockStream open(String name, InputStream in) throws IOException {
+    BlockStream stream = new BlockStream(name, in);
+    try {
+      stream.readHead();
+      return stream;
+    } catch (IOException | RuntimeException e) {
+      in.close();
+      throw e;
+    }
+  }
+
+  private void readHead() throws IOException {
+    fill();
+    refuseUnlessText();
+    carriageReturnsOnly =
+        Bytes.indexOf(buffer, 0, to, '\n') == to && Bytes.indexOf(buffer, 0, to, '\r') < to - 1;
+    mendLineBreaks(0);
+    while (more && to < Framing.MAX_SPAN && Bytes.count(buffer, 0, to, '\n') < HEAD_LINES) {
+      refill(null);
+    }
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** The first records as a framing sees them, without moving past them. */
+  Block peek(Framing framing, int maxRecords) {
+    Block block = new Block(name, buffer, from, position, line);
+    for (int at = from; at < to && block.size() < maxRecords; ) {
+      int end = framing.end(buffer, at, to, more);
+      if (end == Framing.UNFINISHED) {
+        break;
+      }
+      block.add(end, framing.lineBreaks(buffer, at, end));
+      at = end;
+    }
+    return block;
+  }
+
+  /** Moves past the first records of a block that was peeked at. */
+  void skip(Block peeked, int records) {
+    from = peeked.start(records);
+    line = peeked.line(records);
+  }
+
+  /** The next block, or null at the end. A block that the caller is done with saves an array. */
+  @Nullable Block next(Framing framing, @Nullable Block spent) throws IOException {
+    byte[] spare = spent == null ? null : spent.bytes();
+    while (true) {
+      Block block = peek(framing, Integer.MAX_VALUE);
+      if (block.size() > 0) {
+        skip(block, block.size());
+        return block;
+      }
+      if (!more) {
+        return null;
+      }
+      refill(spare);
+      spare = null;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+
+  /** Moves what is left to an array that no block in use holds, and reads on. */
+  private void refill(byte @Nullable [] spare) throws IOException {
+    int left = to - from;
+    if (left >= MAX_RECORD_BYTES) {
+      throw new DataException(
+          name + ":" + line + ": the record is over 64 MiB long; check the file's format");
+    }
+    int length = Math.min(MAX_RECORD_BYTES, Math.max(BLOCK_BYTES, 2 * left));
+    byte[] next = spare != null && spare.length >= length ? spare : new byte[length];
+    System.arraycopy(buffer, from, next, 0, left);
+    buffer = next;
+    position += from;
+    from = 0;
+    to = left;
+    fill();
+    mendLineBreaks(left);
+  }
+
+  private void fill() throws IOException {
+    try {
+      to += in.readNBytes(buffer, to, buffer.length - to);
+    } catch (EOFException | ZipException e) {
+      throw new DataException(name + " is damaged or cut short (" + e.getMessage() + ")", e);
+    }
+    more = to == buffer.length;
+  }
+
+  private void mendLineBreaks(int start) {
+    for (int at = start; carriageReturnsOnly && at < to; at++) {
+      if (buffer[at] == '\r') {
+        buffer[at] = '\n';
+      }
+    }
+  }
+
+  private void refuseUnlessText() {
+    if (startsWith(0xff, 0xfe) || startsWith(0xfe, 0xff)) {
+      throw new DataException(name + " is in UTF-16; save it as UTF-8");
+    }
+    if (startsWith(0x1f, 0x8b)) {
+      throw new DataException(name + " is packed with gzip; add .gz to its name");
+    }
+    int firstLine = Bytes.indexOf(buffer, 0, to, '\n');
+    if (Bytes.indexOf(buffer, 0, firstLine, '\0') < firstLine) {
+      throw new DataException(name + " is not a text file; save or export it as UTF-8 text");
+    }
+  }
+
+  private boolean startsWith(int first, int second) {
+    return to >= 2 && buffer[0] == (byte) first && buffer[1] == (byte) second;
+  }
+}

@@ -1,0 +1,151 @@
+package io.gristmill.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Searches bytes a word (eight bytes, the first one lowest) at a time. */
+final class Bytes {
+  /** Multiplying by a byte repeats it through a word. */
+  static final long EACH = 0x0101010101010101L;
+
+  /** The top bit of each byte, in which the tests below give their answers. */
+  static final long TOPS = 0x8080808080808080L;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private Bytes() {}
+
+  /** The word at an index, with zeros for bytes beyond the array. */
+  static long word(byte[] bytes, int at) {
+    return at <= bytes.length - Long.BYTES ? (long) WORDS.get(bytes, at) : lastWord(bytes, at);
+  }
+
+  private static long lastWord(byte[] bytes, int at) {
+    long word = 0;
+    for (int i = bytes.length - 1; i >= at; i--) {
+      word = word << 8 | (bytes[i] & 0xff);
+    }
+    return word;
+  }
+
+  /** Keeps the first bytes of a word, from none to all eight. */
+  static long first(long word, int count) {
+    return word & ~(-1L << (4 * count) << (4 * count));
+  }
+
+  /** Marks every byte of a word that equals the pattern's. */
+  static long equal(long word, long pattern) {
+    long difference = word ^ pattern;
+    return ~(((difference & ~TOPS) + ~TOPS) | difference) & TOPS;
+  }
+
+  /** Marks every ASCII byte of a word that is less than a bound. */
+  static long below(long word, int bound) {
+    return ~(((word & ~TOPS) + (0x80 - bound) * EACH) | word) & TOPS;
+  }
+
+  /** Which byte has the first mark; 8 if none has. */
+  static int firstMarked(long marks) {
+    return Long.numberOfTrailingZeros(marks) >>> 3;
+  }
+
+  /** Where a byte first occurs, or {@code to}. */
+  static int indexOf(byte[] bytes, int from, int to, char wanted) {
+    return indexOfEither(bytes, from, to, wanted, wanted);
+  }
+
+  /** Where either of two bytes first occurs, or {@code to}. */
+  static int indexOfEither(byte[] bytes, int from, int to, char one, char other) {
+    for (int at = from; at < to; at += Long.BYTES) {
+      long word = word(bytes, at);
+      long marks = equal(word, one * EACH) | equal(word, other * EACH);
+      if (marks != 0) {
+        return Math.min(to, at + firstMarked(marks));
+      }
+    }
+    return to;
+  }
+
+  static int count(byte[] bytes, int from, int to, char wanted) {
+    int count = 0;
+    for (int at = from; at < to; at += Long.BYTES) {
+      long marks = equal(word(bytes, at), wanted * EACH);
+      count += Long.bitCount(first(marks, Math.min(Long.BYTES, to - at)));
+    }
+    return count;
+  }
+
+  /** Where the first blank is, or {@code to}. */
+  static int indexOfBlank(byte[] bytes, int from, int to) {
+    for (int at = from; at < to; at += Long.BYTES) {
+      for (long marks = below(word(bytes, at), ' ' + 1); marks != 0; marks &= marks - 1) {
+        int found = at + firstMarked(marks);
+        if (found >= to || isBlank(bytes[found])) {
+          return Math.min(found, to);
+        }
+      }
+    }
+    return to;
+  }
+
+  static boolean isBlank(byte b) {
+    return b <= ' ' && (b == ' ' || b == '\n' || b == '\t' || b == '\r');
+  }
+
+  static boolean isDigit(byte b) {
+    return b >= '0' && b <= '9';
+  }
+
+  static int skipBlanks(byte[] bytes, int from, int to) {
+    int at = from;
+    while (at < to && isBlank(bytes[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  static int skipDigits(byte[] bytes, int from, int to) {
+    int at = from;
+    while (at < to && isDigit(bytes[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  /** The end of a range without its last blanks. */
+  static int trimEnd(byte[] bytes, int from, int to) {
+    int end = to;
+    while (end > from && isBlank(bytes[end - 1])) {
+      end--;
+    }
+    return end;
+  }
+
+  static int skipByteOrderMark(byte[] bytes, int from, int to) {
+    boolean marked =
+        to - from >= 3 && bytes[from] == (byte) 0xef && first(word(bytes, from), 3) == 0xbfbbef;
+    return marked ? from + 3 : from;
+  }
+
+  /** Whether a range spells a lower-case ASCII word, in any letter case. */
+  static boolean spells(byte[] bytes, int from, int to, String word) {
+    if (to - from != word.length()) {
+      return false;
+    }
+    for (int i = from; i < to; i++) {
+      int letter = bytes[i] >= 'A' && bytes[i] <= 'Z' ? bytes[i] | 0x20 : bytes[i];
+      if (letter != word.charAt(i - from)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  static String text(byte[] bytes, int from, int to) {
+    return new String(bytes, from, to - from, UTF_8);
+  }
+}

@@ -1,0 +1,161 @@
+package io.gristmill.format;
+
+import io.gristmill.sample.Field;
+import io.gristmill.sample.Ids;
+import io.gristmill.sample.Kind;
+import io.gristmill.sample.Role;
+import io.gristmill.sample.Rows;
+import io.gristmill.sample.Schema;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Writes values into one field's column: what a kind accepts and a role demands, in any format. */
+final class FieldWriter {
+  private final Field field;
+  private final int column;
+  private final Notation notation;
+  private final Pairs pairs;
+  private final @Nullable Trigrams trigrams;
+
+  private FieldWriter(Field field, int column, Notation notation, Pairs pairs) {
+    this.field = field;
+    this.column = column;
+    this.notation = notation;
+    this.pairs = pairs;
+    this.trigrams = field.kind() == Kind.TEXT ? new Trigrams(field) : null;
+  }
+
+  /** A writer for each field, all for one thread. */
+  static FieldWriter[] of(Schema schema, Notation notation) {
+    FieldWriter[] writers = new FieldWriter[schema.fields().size()];
+    Pairs pairs = new Pairs();
+    for (int column = 0; column < writers.length; column++) {
+      writers[column] = new FieldWriter(schema.fields().get(column), column, notation, pairs);
+    }
+    return writers;
+  }
+
+  Field field() {
+    return field;
+  }
+
+  int column() {
+    return column;
+  }
+
+  /** Writes a table's cell, which may spell out that the value is missing. */
+  void cell(byte[] bytes, int from, int to, Rows rows, int row) {
+    boolean missing =
+        switch (field.kind()) {
+          case NUMBER, TEXT -> false;
+          case SPARSE -> Missing.isNumber(bytes, from, to);
+          case CATEGORY, ID, IDS -> Missing.isName(bytes, from, to);
+        };
+    if (missing) {
+      missing(rows, row);
+      return;
+    }
+    try {
+      text(bytes, from, to, rows, row);
+    } catch (BadRecord e) {
+      throw e.in(field.source());
+    }
+  }
+
+  /** Writes that the record has no value for this field. */
+  void missing(Rows rows, int row) {
+    switch (field.role()) {
+      case FEATURE -> rows.column(column).setMissing(row);
+      case WEIGHT -> rows.numbers(column).set(row, 1);
+      case LABEL, GROUP, ID -> throw required().in(field.source());
+    }
+  }
+
+  /** Writes the value that comes next in a JSON record. */
+  void json(JsonScanner json, Rows rows, int row) {
+    JsonScanner.Type type = json.peek();
+    if (type == JsonScanner.Type.NULL) {
+      json.scalar();
+      missing(rows, row);
+      return;
+    }
+    try {
+      if (type == JsonScanner.Type.OBJECT || type == JsonScanner.Type.ARRAY) {
+        collection(json, rows, row);
+      } else {
+        json.scalar();
+        scalar(json.bytes(), json.from(), json.to(), rows, row);
+      }
+    } catch (BadRecord e) {
+      throw e.in(field.source());
+    }
+  }
+
+  private void collection(JsonScanner json, Rows rows, int row) {
+    if (field.kind() == Kind.SPARSE) {
+      pairs.begin(rows.sparse(column), row, field.dim());
+      pairs.addJson(json);
+      pairs.finish();
+    } else if (field.kind() == Kind.IDS && json.peek() == JsonScanner.Type.ARRAY) {
+      IdLists.writeJson(json, rows.ids(column), row);
+    } else {
+      throw json.unexpected(field.kind() == Kind.IDS ? "a list of ids" : "a single value");
+    }
+  }
+
+  /** JSON has lists, so there a string of words is one id, where in a cell it is several. */
+  private void scalar(byte[] bytes, int from, int to, Rows rows, int row) {
+    if (field.kind() == Kind.IDS && !IdLists.isNumbers(bytes, from, to)) {
+      rows.ids(column).setMissing(row);
+      rows.ids(column).add(row, Ids.of(bytes, from, to));
+    } else {
+      text(bytes, from, to, rows, row);
+    }
+  }
+
+  private void text(byte[] bytes, int from, int to, Rows rows, int row) {
+    if (field.kind() == Kind.NUMBER) {
+      rows.numbers(column).set(row, number(bytes, from, to));
+      return;
+    }
+    if (from == to && field.role() != Role.FEATURE) {
+      throw required();
+    }
+    Utf8.check(bytes, from, to);
+    switch (field.kind()) {
+      case CATEGORY -> rows.texts(column).set(row, bytes, from, to);
+      case ID -> rows.id(column).set(row, from == to ? 0 : Ids.of(bytes, from, to));
+      case IDS -> IdLists.write(bytes, from, to, rows.ids(column), row);
+      case SPARSE -> {
+        pairs.begin(rows.sparse(column), row, field.dim());
+        pairs.addCell(bytes, from, to);
+        pairs.finish();
+      }
+      default -> Objects.requireNonNull(trigrams).write(bytes, from, to, rows.sparse(column), row);
+    }
+  }
+
+  private double number(byte[] bytes, int from, int to) {
+    double value = notation.read(bytes, from, to);
+    if (field.role() == Role.FEATURE) {
+      return value;
+    }
+    if (Double.isNaN(value)) {
+      if (field.role() == Role.WEIGHT) {
+        return 1;
+      }
+      throw from == to ? required() : BadRecord.value(bytes, from, to, "is not a number");
+    }
+    if (Float.isInfinite((float) value)) {
+      throw BadRecord.value(bytes, from, to, "is too large for a " + field.name());
+    }
+    if (value < 0 && field.role() == Role.WEIGHT) {
+      throw BadRecord.value(bytes, from, to, "is negative, which a weight cannot be");
+    }
+    return value;
+  }
+
+  private BadRecord required() {
+    return new BadRecord("is missing, and every sample needs its " + field.name());
+  }
+}

@@ -1,0 +1,77 @@
+package io.gristmill.format;
+
+import io.gristmill.SettingsException;
+import io.gristmill.sample.Schema;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The text formats that samples come in. A new one needs a reader, and its lines in this file. */
+public enum Format {
+  JSON("json", "jsonl", "ndjson"),
+  LIBSVM("libsvm", "svm", "svmlight"),
+  CSV("csv"),
+  TSV("tsv", "tab"),
+  SLOT("slot");
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+  private final List<String> names;
+
+  Format(String... names) {
+    this.names = List.of(names);
+  }
+
+  /** The format of a name, in any letter case. */
+  public static Format named(String name) {
+    return find(name)
+        .orElseThrow(
+            () ->
+                new SettingsException(
+                    "there is no format '" + name + "'; use one of " + Arrays.toString(values())));
+  }
+
+  /** The format that a file's extension names, {@code .gz} aside. */
+  public static Optional<Format> ofFile(String file) {
+    String name = file.toLowerCase(Locale.ROOT);
+    String plain = name.endsWith(".gz") ? name.substring(0, name.length() - 3) : name;
+    int dot = plain.lastIndexOf('.');
+    return dot < 0 ? Optional.empty() : find(plain.substring(dot + 1));
+  }
+
+  /** Whether records are rows of cells, which need the names of their columns. */
+  public boolean isTable() {
+    return this == CSV || this == TSV;
+  }
+
+  @Override
+  public String toString() {
+    return names.get(0);
+  }
+
+  SampleReader reader(Layout layout, Schema schema) {
+    return switch (this) {
+      case JSON -> new JsonReader(schema);
+      case LIBSVM -> new LibSvmReader(schema);
+      case CSV, TSV -> new RowReader(layout, schema);
+      case SLOT -> new SlotReader(layout.slotOrder(), schema);
+    };
+  }
+
+  Framing framing(Layout layout) {
+    return switch (this) {
+      case JSON -> new JsonFraming();
+      case CSV, TSV -> new RowFraming(layout.separator(), layout.columns().size());
+      case LIBSVM, SLOT -> new Framing();
+    };
+  }
+
+  private static Optional<Format> find(String name) {
+    for (Format format : values()) {
+      if (format.names.contains(name.strip().toLowerCase(Locale.ROOT))) {
+        return Optional.of(format);
+      }
+    }
+    return Optional.empty();
+  }
+}

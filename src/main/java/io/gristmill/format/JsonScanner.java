@@ -1,0 +1,358 @@
+package io.gristmill.format;
+
+import static io.gristmill.format.Bytes.EACH;
+
+import java.util.Arrays;
+
+/**
+ * Walks JSON in place, making no object. It accepts RFC 8259 in UTF-8, and also the {@code NaN} and
+ * {@code Infinity} that Python writes; anything else is a {@link BadRecord}. Reused by one thread.
+ *
+ * <pre>{@code
+ * json.reset(bytes, from, to);
+ * json.beginObject();
+ * while (json.nextKey()) {
+ *   switch (names.find(json.bytes(), json.from(), json.to())) {
+ *     case PRICE -> price = json.number();
+ *     default -> json.skipValue();
+ *   }
+ * }
+ * json.end();
+ * }</pre>
+ */
+public final class JsonScanner {
+  private static final int MAX_DEPTH = 200;
+  private static final String ESCAPES = "\"\\/bfnrt";
+  private static final String ESCAPED = "\"\\/\b\f\n\r\t";
+  private static final String[] WORDS = {"null", "true", "false", "NaN", "Infinity", "-Infinity"};
+
+  /** What a value is. NaN counts as null: it is what pandas has in any column's gaps. */
+  public enum Type {
+    OBJECT,
+    ARRAY,
+    STRING,
+    NUMBER,
+    BOOLEAN,
+    NULL
+  }
+
+  private byte[] input = new byte[0];
+  private int start;
+  private int at;
+  private int limit;
+  private boolean opened;
+
+  private byte[] unescaped = new byte[0];
+  private boolean escaped;
+  private int textFrom;
+  private int textTo;
+
+  /** Starts on a new text. */
+  public void reset(byte[] bytes, int from, int to) {
+    input = bytes;
+    start = from;
+    at = Bytes.skipByteOrderMark(bytes, from, to);
+    limit = to;
+  }
+
+  /** What the next value is. */
+  public Type peek() {
+    return switch (next()) {
+      case '{' -> Type.OBJECT;
+      case '[' -> Type.ARRAY;
+      case '"' -> Type.STRING;
+      case 't', 'f' -> Type.BOOLEAN;
+      case 'n', 'N' -> Type.NULL;
+      default -> Type.NUMBER;
+    };
+  }
+
+  public void beginObject() {
+    open('{', "a JSON object");
+  }
+
+  /** Makes the next key the current text, or leaves the object and returns false. */
+  public boolean nextKey() {
+    if (!hasMore('}')) {
+      return false;
+    }
+    if (next() != '"') {
+      throw malformed("a key in double quotes");
+    }
+    string();
+    if (next() != ':') {
+      throw malformed("':'");
+    }
+    at++;
+    return true;
+  }
+
+  public void beginArray() {
+    open('[', "a list");
+  }
+
+  /** Moves to the next element, or leaves the array and returns false. */
+  public boolean nextElement() {
+    return hasMore(']');
+  }
+
+  /** Makes the next value the current text: a string's content, or any other scalar as written. */
+  public void scalar() {
+    int first = next();
+    if (first == '"') {
+      string();
+      return;
+    }
+    if (first == '{' || first == '[') {
+      throw unexpected("a single value");
+    }
+    int end = numberEnd();
+    escaped = false;
+    textFrom = at;
+    textTo = end < 0 ? wordEnd() : end;
+    at = textTo;
+  }
+
+  /** Reads the next value, which must be a number. */
+  public double number() {
+    if (peek() != Type.NUMBER) {
+      throw unexpected("a number");
+    }
+    scalar();
+    return Numbers.parse(input, textFrom, textTo);
+  }
+
+  /** Checks the next value and passes over it. */
+  public void skipValue() {
+    skipValue(0);
+  }
+
+  /** Checks that nothing but blanks is left. */
+  public void end() {
+    if (next() >= 0) {
+      throw malformed("the end of the record");
+    }
+  }
+
+  /** The array that holds the current text, which lasts until the scanner moves on. */
+  public byte[] bytes() {
+    return escaped ? unescaped : input;
+  }
+
+  /** Where the current text starts in {@link #bytes}. */
+  public int from() {
+    return textFrom;
+  }
+
+  /** Where the current text ends in {@link #bytes}. */
+  public int to() {
+    return textTo;
+  }
+
+  /** The current text as a string, for use off the hot path. */
+  public String text() {
+    return Bytes.text(bytes(), textFrom, textTo);
+  }
+
+  /** How far the scanner has come. */
+  public int position() {
+    return at;
+  }
+
+  /** Goes back to where a value starts, to read it again. */
+  public void rewind(int position) {
+    at = position;
+  }
+
+  /** An error which quotes the next value, and says what should have been there. */
+  public BadRecord unexpected(String expected) {
+    int from = Bytes.skipBlanks(input, at, limit);
+    try {
+      skipValue();
+    } catch (BadRecord alsoMalformed) {
+      at = Bytes.trimEnd(input, from, limit);
+    }
+    return BadRecord.value(input, from, Math.max(from, at), "is not " + expected);
+  }
+
+  /** The next byte that is not blank, or -1 at the end. */
+  private int next() {
+    if (at < limit && input[at] > ' ') {
+      return input[at];
+    }
+    at = Bytes.skipBlanks(input, at, limit);
+    return at < limit ? input[at] & 0xff : -1;
+  }
+
+  private void open(char bracket, String expected) {
+    if (next() != bracket) {
+      throw unexpected(expected);
+    }
+    at++;
+    opened = true;
+  }
+
+  private boolean hasMore(char closer) {
+    int next = next();
+    boolean first = opened;
+    opened = false;
+    if (next == closer) {
+      at++;
+      return false;
+    }
+    if (!first) {
+      if (next != ',') {
+        throw malformed("',' or '" + closer + "'");
+      }
+      at++;
+    }
+    return true;
+  }
+
+  private void skipValue(int depth) {
+    if (depth > MAX_DEPTH) {
+      throw new BadRecord("the JSON is nested more than " + MAX_DEPTH + " levels deep");
+    }
+    int first = next();
+    if (first == '{') {
+      beginObject();
+      while (nextKey()) {
+        skipValue(depth + 1);
+      }
+    } else if (first == '[') {
+      beginArray();
+      while (nextElement()) {
+        skipValue(depth + 1);
+      }
+    } else {
+      scalar();
+    }
+  }
+
+  /** Where the number at hand ends, or -1 if there is none. */
+  private int numberEnd() {
+    int digits = at < limit && input[at] == '-' ? at + 1 : at;
+    int end = Bytes.skipDigits(input, digits, limit);
+    if (end == digits || (input[digits] == '0' && end > digits + 1)) {
+      return -1;
+    }
+    if (end < limit && input[end] == '.') {
+      digits = end + 1;
+      end = Bytes.skipDigits(input, digits, limit);
+    }
+    if (end > digits && end < limit && (input[end] | 0x20) == 'e') {
+      digits =
+          end + 1 < limit && (input[end + 1] == '-' || input[end + 1] == '+') ? end + 2 : end + 1;
+      end = Bytes.skipDigits(input, digits, limit);
+    }
+    return end > digits ? end : -1;
+  }
+
+  private int wordEnd() {
+    for (String word : WORDS) {
+      int end = at;
+      while (end < limit && end - at < word.length() && input[end] == word.charAt(end - at)) {
+        end++;
+      }
+      if (end - at == word.length()) {
+        return end;
+      }
+    }
+    throw malformed("a value");
+  }
+
+  private void string() {
+    int from = at + 1;
+    int end = from;
+    while (end < limit) {
+      long word = Bytes.word(input, end);
+      long stops =
+          Bytes.equal(word, '"' * EACH)
+              | Bytes.equal(word, '\\' * EACH)
+              | Bytes.below(word, ' ')
+              | (word & Bytes.TOPS);
+      end += Bytes.firstMarked(stops);
+      if (stops != 0) {
+        break;
+      }
+    }
+    escaped = end >= limit || input[end] != '"';
+    if (escaped) {
+      decodeString();
+    } else {
+      textFrom = from;
+      textTo = end;
+      at = end + 1;
+    }
+  }
+
+  private void decodeString() {
+    textFrom = 0;
+    textTo = 0;
+    at++;
+    while (at >= limit || input[at] != '"') {
+      if (at >= limit || (input[at] & 0xff) < ' ') {
+        throw malformed("a closing quote");
+      }
+      if (textTo + Integer.BYTES > unescaped.length) {
+        unescaped = Arrays.copyOf(unescaped, 2 * textTo + 64);
+      }
+      textTo = Utf8.encode(input[at] == '\\' ? escape() : character(), unescaped, textTo);
+    }
+    at++;
+  }
+
+  private int character() {
+    int codePoint = Utf8.decode(input, at, limit);
+    if (codePoint < 0) {
+      throw new BadRecord("byte " + (at - start + 1) + " " + Utf8.PROBLEM);
+    }
+    at += Utf8.length(codePoint);
+    return codePoint;
+  }
+
+  /** Half a surrogate pair, as is left when JavaScript cuts a string, becomes U+FFFD. */
+  private int escape() {
+    int simple = at + 1 < limit ? ESCAPES.indexOf(input[at + 1]) : -1;
+    if (simple >= 0) {
+      at += 2;
+      return ESCAPED.charAt(simple);
+    }
+    int unit = codeUnit();
+    if (unit < 0) {
+      throw malformed("an escape such as \\n");
+    }
+    at += 6;
+    int low = codeUnit();
+    if (low >= 0 && Character.isSurrogatePair((char) unit, (char) low)) {
+      at += 6;
+      return Character.toCodePoint((char) unit, (char) low);
+    }
+    return Utf8.isEncodable(unit) ? unit : 0xfffd;
+  }
+
+  /** The value of the four-digit escape at hand, or a negative number if there is none. */
+  private int codeUnit() {
+    if (at + 6 > limit || input[at] != '\\' || input[at + 1] != 'u') {
+      return -1;
+    }
+    int unit = 0;
+    for (int i = at + 2; i < at + 6; i++) {
+      unit = unit << 4 | Character.digit(input[i] & 0xff, 16);
+    }
+    return unit;
+  }
+
+  private BadRecord malformed(String expected) {
+    int end = Bytes.trimEnd(input, at, limit);
+    return new BadRecord(
+        at >= end
+            ? "the JSON is cut short: expected " + expected
+            : "not JSON at byte "
+                + (at - start + 1)
+                + ": expected "
+                + expected
+                + ", found "
+                + BadRecord.quote(input, at, end));
+  }
+}

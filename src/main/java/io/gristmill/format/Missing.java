@@ -1,0 +1,46 @@
+package io.gristmill.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The ways in which people and their tools write that there is no value, in any letter case. */
+final class Missing {
+  /** No spelling that also holds for a name is longer. */
+  static final int MAX_NAME_BYTES = 4;
+
+  private static final long[] NEVER_A_NAME = words("null", "nan", "n/a", "#n/a", "<na>", "\\n");
+
+  /** These can be names: NA is Namibia, and None is a kind of insurance. */
+  private static final long[] NEVER_A_NUMBER =
+      words("na", "none", "nil", "n.a.", "#na", "-nan", "missing", "?", "-", "--", ".");
+
+  private Missing() {}
+
+  static boolean isNumber(byte[] bytes, int from, int to) {
+    return isName(bytes, from, to)
+        || (to - from < Long.BYTES && isAmong(NEVER_A_NUMBER, bytes, from, to));
+  }
+
+  static boolean isName(byte[] bytes, int from, int to) {
+    return from == to || (to - from <= MAX_NAME_BYTES && isAmong(NEVER_A_NAME, bytes, from, to));
+  }
+
+  private static boolean isAmong(long[] spellings, byte[] bytes, int from, int to) {
+    long word = Bytes.first(Bytes.word(bytes, from), to - from);
+    long capitals = Bytes.below(word, 'Z' + 1) & ~Bytes.below(word, 'A');
+    long lowerCase = word | capitals >>> 2;
+    for (long spelling : spellings) {
+      if (lowerCase == spelling) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static long[] words(String... spellings) {
+    long[] words = new long[spellings.length];
+    for (int i = 0; i < words.length; i++) {
+      words[i] = Bytes.word(spellings[i].getBytes(UTF_8), 0);
+    }
+    return words;
+  }
+}

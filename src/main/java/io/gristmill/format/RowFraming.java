@@ -1,0 +1,60 @@
+package io.gristmill.format;
+
+/**
+ * A table's row is a line, unless a quoted cell holds a line break. A stray quote looks like the
+ * start of such a cell, so the lines are joined only if they make a well-formed row.
+ */
+final class RowFraming extends Framing {
+  private final char separator;
+  private final int width;
+
+  /** The width is the number of cells in a row, or 0 if that is not known. */
+  RowFraming(char separator, int width) {
+    this.separator = separator;
+    this.width = width;
+  }
+
+  @Override
+  int plainEnd(byte[] bytes, int from, int to) {
+    int stop = Bytes.indexOfEither(bytes, from, to, '\n', '"');
+    if (stop == to) {
+      return to;
+    }
+    return bytes[stop] == '\n' ? stop + 1 : UNFINISHED;
+  }
+
+  @Override
+  int carefulEnd(byte[] bytes, int from, int to, boolean more) {
+    int lineEnd = lineEnd(bytes, from, to);
+    int limit = lineEnd + Math.min(to - lineEnd, MAX_SPAN);
+    int at = Bytes.skipByteOrderMark(bytes, from, to);
+    for (int cells = 1; ; cells++) {
+      at = Cells.skipPadding(bytes, at, limit, separator);
+      if (at < limit && bytes[at] == '"') {
+        int close = Cells.closingQuote(bytes, at, limit);
+        if (close == limit) {
+          return more && limit == to ? to : lineEnd;
+        }
+        if (close >= lineEnd && !isQuotedCell(bytes, at, close, limit)) {
+          return lineEnd;
+        }
+        at = close;
+      }
+      at = Bytes.indexOfEither(bytes, at, limit, separator, '\n');
+      if (at == limit && (more || limit < to)) {
+        return limit == to ? to : lineEnd;
+      }
+      if (at == limit || bytes[at] == '\n') {
+        return cells >= width ? Math.min(limit, at + 1) : lineEnd;
+      }
+      at++;
+    }
+  }
+
+  /** Tab-separated text is often written with no quoting, and then never has a tab in a cell. */
+  private boolean isQuotedCell(byte[] bytes, int open, int close, int to) {
+    int next = Cells.skipPadding(bytes, close + 1, to, separator);
+    return (next == to || bytes[next] == separator || bytes[next] == '\n')
+        && (separator != '\t' || Bytes.indexOf(bytes, open, close, '\t') == close);
+  }
+}

@@ -1,0 +1,169 @@
+package io.gristmill.format;
+
+import io.gristmill.SettingsException;
+import io.gristmill.sample.Field;
+import io.gristmill.sample.Kind;
+import io.gristmill.sample.Role;
+import io.gristmill.sample.Rows;
+import io.gristmill.sample.Schema;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file of samples: its layout, worked out from its head, and its records in blocks. One thread
+ * takes the blocks, and any thread may parse them.
+ *
+ * <pre>{@code
+ * try (SampleFile file = SampleFile.open("train.csv", in)) {
+ *   SampleReader reader = file.layout().reader(schema);
+ *   for (Block block = file.next(); block != null; block = file.next(block)) {
+ *     block.readInto(reader, rows);
+ *   }
+ * }
+ * }</pre>
+ */
+public final class SampleFile implements Closeable {
+  private static final int HEAD_RECORDS = 100;
+
+  private final BlockStream stream;
+  private final Layout layout;
+  private final Framing framing;
+  private final boolean hasHeader;
+  private boolean statesGroup;
+  private boolean statesWeight;
+
+  private SampleFile(BlockStream stream, Layout given, List<String> expected) {
+    this.stream = stream;
+    if (given.format().isTable()) {
+      TableHead head = TableHead.read(stream, given, expected, true);
+      layout = head.layout(given);
+      hasHeader = head.hasHeader();
+    } else {
+      layout = given;
+      hasHeader = false;
+    }
+    framing = layout.format().framing(layout);
+    if (layout.format() == Format.LIBSVM) {
+      findOptionalFields();
+    }
+  }
+
+  /**
+   * Opens unpacked bytes in the format that the name's extension gives. Without one, as in {@code
+   * train.txt}, the first lines tell JSON, LibSVM and tables apart.
+   */
+  public static SampleFile open(String name, InputStream in) throws IOException {
+    BlockStream stream = BlockStream.open(name, in);
+    Optional<Format> named = Format.ofFile(name);
+    Format format = named.isPresent() ? named.get() : guessFormat(stream);
+    return new SampleFile(stream, Layout.of(format), List.of());
+  }
+
+  /** Opens unpacked bytes. What the file shows of its layout adds to what is given. */
+  public static SampleFile open(String name, InputStream in, Layout given) throws IOException {
+    return new SampleFile(BlockStream.open(name, in), given, List.of());
+  }
+
+  /** Opens unpacked bytes for a schema, whose names help to tell a header from a title. */
+  public static SampleFile open(String name, InputStream in, Layout given, Schema schema)
+      throws IOException {
+    List<String> expected = schema.fields().stream().map(Field::source).toList();
+    return new SampleFile(BlockStream.open(name, in), given, expected);
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  /** A table's columns. One that has no name is called "column 1" and so on. */
+  public List<String> columns() {
+    return layout.columns();
+  }
+
+  public boolean hasHeader() {
+    return hasHeader;
+  }
+
+  /** Whether a LibSVM file starts with lines that have a qid (the group), or a label:weight. */
+  public boolean states(Role role) {
+    return role == Role.GROUP ? statesGroup : role == Role.WEIGHT && statesWeight;
+  }
+
+  /** As {@link Layout#reader}, but an error names this file. */
+  public SampleReader reader(Schema schema) {
+    try {
+      return layout.reader(schema);
+    } catch (SettingsException e) {
+      boolean unnamed = !hasHeader && columns().contains("column 1");
+      throw new SettingsException(
+          unnamed
+              ? stream.name() + " has no header; add one, or list its columns in input.columns"
+              : stream.name() + ": " + e.getMessage(),
+          e);
+    }
+  }
+
+  /** The next records after any title and header, or null at the end. */
+  public @Nullable Block next() throws IOException {
+    return stream.next(framing, null);
+  }
+
+  /** As {@link #next()}, but reuses the memory of a block that nothing reads any more. */
+  public @Nullable Block next(@Nullable Block spent) throws IOException {
+    return stream.next(framing, spent);
+  }
+
+  /** Closes the stream. */
+  @Override
+  public void close() throws IOException {
+    stream.close();
+  }
+
+  /** A weight counts only if every line has one: a few such lines may be missing their label. */
+  private void findOptionalFields() {
+    Schema schema = new Schema(List.of(Field.of("weight", Role.WEIGHT, Kind.NUMBER)));
+    SampleReader reader = layout.reader(schema);
+    Rows rows = new Rows(schema);
+    Block head = stream.peek(framing, HEAD_RECORDS);
+    int weighted = 0;
+    for (int record = 0; record < head.size(); record++) {
+      try {
+        if (reader.read(head.bytes(), head.start(record), head.end(record), rows)) {
+          statesGroup |= reader.stated(Role.GROUP);
+          weighted += reader.stated(Role.WEIGHT) ? 1 : 0;
+        }
+      } catch (BadRecord e) {
+        // Reported when the record is read.
+      }
+    }
+    statesWeight = weighted > 0 && weighted == rows.size();
+  }
+
+  private static Format guessFormat(BlockStream stream) {
+    Block head = stream.peek(new Framing(), HEAD_RECORDS);
+    byte[] bytes = head.bytes();
+    for (int record = 0; record < head.size(); record++) {
+      int end = head.end(record);
+      int at =
+          Bytes.skipBlanks(bytes, Bytes.skipByteOrderMark(bytes, head.start(record), end), end);
+      if (at == end || bytes[at] == '#') {
+        continue;
+      }
+      if (bytes[at] == '{' || bytes[at] == '[') {
+        return Format.JSON;
+      }
+      int second = Bytes.skipBlanks(bytes, Bytes.indexOfBlank(bytes, at, end), end);
+      int digits = Bytes.skipDigits(bytes, second, end);
+      boolean pair = digits > second && digits < end && bytes[digits] == ':';
+      boolean oneCell = Bytes.indexOf(bytes, at, second, ',') == second;
+      if (oneCell && (pair || Bytes.spells(bytes, second, Math.min(end, second + 4), "qid:"))) {
+        return Format.LIBSVM;
+      }
+    }
+    return Format.TSV;
+  }
+}
