@@ -1,8 +1,8 @@
 package io.gristmill.chunk;
 
 import io.gristmill.DataException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +26,12 @@ public final class ChunkCounter {
   private final ChunkSettings settings;
   private final Tags gold;
   private final Tags predicted;
-  private final Segments goldChunks = new Segments();
-  private final Segments predictedChunks = new Segments();
+  private final Comparison comparison;
   private Lexicon lexicon;
 
   public ChunkCounter(ChunkSettings settings) {
     this.settings = settings;
+    comparison = new Comparison(settings);
     lexicon = newLexicon(settings);
     gold = new Tags(lexicon);
     predicted = new Tags(lexicon);
@@ -79,11 +79,8 @@ public final class ChunkCounter {
   /** Adds the pair to the counts. */
   public void addTo(Counts counts) {
     align();
-    segment(gold, goldChunks);
-    segment(predicted, predictedChunks);
-    int wrongTags = wrongTags(0, gold.length);
-    int correct = match(counts, wrongTags > 0);
-    counts.addSequence(gold.length, wrongTags, correct, goldChunks.count + predictedChunks.count);
+    counts.addTokens(gold.length, comparison.run(gold, predicted, counts));
+    counts.addSequence(comparison.correct, comparison.incorrect);
   }
 
   /** Adds one pair of sequences to the counts. */
@@ -99,27 +96,46 @@ public final class ChunkCounter {
    * offsets[i]} up to {@code offsets[i + 1]} in both arrays.
    */
   public void count(int[] goldLabels, int[] predictedLabels, int[] offsets, Counts counts) {
-    for (int sequence = 0; sequence + 1 < offsets.length; sequence++) {
-      clear();
-      for (int i = offsets[sequence]; i < offsets[sequence + 1]; i++) {
-        gold.addLabel(goldLabels[i]);
-        predicted.addLabel(predictedLabels[i]);
+    LabelBlock block =
+        new LabelBlock(goldLabels, predictedLabels, numberingOf(null), lexicon, comparison);
+    int sequences = offsets.length - 1;
+    for (int first = 0, end; first < sequences; first = end) {
+      end = blockEnd(offsets, first);
+      if (settings.strict() || !block.count(offsets, first, end, counts)) {
+        for (int sequence = first; sequence < end; sequence++) {
+          fill(goldLabels, predictedLabels, offsets[sequence], offsets[sequence + 1]);
+          addTo(counts);
+        }
       }
-      addTo(counts);
     }
   }
 
   /** The chunks that a sequence of tags holds, with padding left out. */
   public List<Chunk> chunks(List<String> tags) {
     count(tags, tags, new Counts());
-    return IntStream.range(0, goldChunks.count)
-        .mapToObj(
-            i ->
-                new Chunk(
-                    goldChunks.begins[i],
-                    goldChunks.ends[i] - 1,
-                    lexicon.types().text(goldChunks.types[i])))
-        .toList();
+    List<Chunk> chunks = new ArrayList<>();
+    ChunkCursor at = new ChunkCursor(settings);
+    for (at.start(gold); at.begin != ChunkCursor.PAST_END; at.advance()) {
+      chunks.add(new Chunk(at.begin, at.end - 1, lexicon.types().text(at.type)));
+    }
+    return chunks;
+  }
+
+  private static int blockEnd(int[] offsets, int first) {
+    int last = Math.min(offsets.length - 1, first + LabelBlock.SIZE);
+    int end = first + 1;
+    while (end < last && offsets[end + 1] - offsets[first] <= LabelBlock.SIZE) {
+      end++;
+    }
+    return end;
+  }
+
+  private void fill(int[] goldLabels, int[] predictedLabels, int from, int to) {
+    clear();
+    for (int i = from; i < to; i++) {
+      gold.addLabel(goldLabels[i]);
+      predicted.addLabel(predictedLabels[i]);
+    }
   }
 
   private static Lexicon newLexicon(ChunkSettings settings) {
@@ -159,56 +175,5 @@ public final class ChunkCounter {
     }
     gold.length = predicted.length = kept;
     gold.signs = predicted.signs = 0;
-  }
-
-  private void segment(Tags side, Segments chunks) {
-    chunks.find(side.tags, side.length, lexicon.firstCountedType);
-    if (settings.strict()) {
-      chunks.keepWellFormed(settings.scheme().strictRule, side.tags, side.length);
-    }
-  }
-
-  private int wrongTags(int from, int to) {
-    int wrong = 0;
-    for (int i = from; i < to; i++) {
-      wrong += -(gold.tags[i] ^ predicted.tags[i]) >>> 31;
-    }
-    return wrong;
-  }
-
-  /**
-   * Pairs each predicted chunk with the first free gold chunk that it overlaps, as SemEval-2013's
-   * scorer does, and returns how many pairs are correct.
-   */
-  private int match(Counts counts, boolean tagsDiffer) {
-    Segments g = goldChunks;
-    Segments p = predictedChunks;
-    int correct = 0;
-    int next = 0;
-    for (int i = 0; i < g.count; i++) {
-      while (next < p.count && p.ends[next] <= g.begins[i]) {
-        counts.addPredicted(lexicon, p.types[next++], Cell.SPURIOUS);
-      }
-      int outcome = Cell.MISSED;
-      if (next < p.count && p.begins[next] < g.ends[i]) {
-        if (p.begins[next] != g.begins[i] || p.ends[next] != g.ends[i]) {
-          outcome = Cell.WRONG_BOUNDARY;
-        } else {
-          outcome = p.types[next] == g.types[i] ? Cell.CORRECT : Cell.WRONG_TYPE;
-        }
-        if (outcome == Cell.CORRECT) {
-          correct++;
-        } else {
-          counts.addPredicted(lexicon, p.types[next], Cell.MISPREDICTED);
-        }
-        next++;
-      }
-      int wrongTags = tagsDiffer ? wrongTags(g.begins[i], g.ends[i]) : 0;
-      counts.addGold(lexicon, g.types[i], outcome, g.ends[i] - g.begins[i], wrongTags);
-    }
-    while (next < p.count) {
-      counts.addPredicted(lexicon, p.types[next++], Cell.SPURIOUS);
-    }
-    return correct;
   }
 }

@@ -1,6 +1,9 @@
 package io.gristmill.chunk;
 
+import static java.util.Objects.requireNonNull;
+
 import io.gristmill.DataException;
+import io.gristmill.sample.Words;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -11,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +47,7 @@ public final class Counts {
   private long[] cells = new long[0];
 
   // Rows by the type numbers of the lexicon last used, so that counting looks up no name.
-  private @Nullable Lexicon lexicon;
+  private @Nullable Words typeNames;
   private int[] rowOfType = new int[0];
 
   /** Counts that keep {@link #MAX_TYPES} types apart. */
@@ -56,12 +60,12 @@ public final class Counts {
   }
 
   public void add(Counts other) {
-    add(other, 1);
+    add(other, 1, name -> true);
   }
 
   /** Takes back counts that were added. */
   public void subtract(Counts other) {
-    add(other, -1);
+    add(other, -1, name -> true);
   }
 
   public Counts copy() {
@@ -69,6 +73,13 @@ public final class Counts {
     names.forEach(copy::row);
     copy.add(this);
     return copy;
+  }
+
+  /** A copy with no limit on its types, in which the refused ones are summed as {@link #OTHER}. */
+  public Counts fold(Predicate<String> keptApart) {
+    Counts folded = new Counts(Integer.MAX_VALUE);
+    folded.add(this, 1, keptApart);
+    return folded;
   }
 
   /** Whether every count is 0. */
@@ -178,33 +189,46 @@ public final class Counts {
     return sequences() + " sequences, " + overall() + ", " + types();
   }
 
-  void addSequence(int tokens, int wrongTags, long correct, long chunks) {
-    sums[SEQUENCES]++;
+  void addTokens(int tokens, int wrongTags) {
     sums[TOKENS] += tokens;
     sums[WRONG_TAGS] += wrongTags;
+  }
+
+  void addSequence(long correct, long incorrect) {
+    long chunks = 2 * correct + incorrect;
+    sums[SEQUENCES]++;
     sums[SUM_CC] += correct * correct;
     sums[SUM_CD] += correct * chunks;
     sums[SUM_DD] += chunks * chunks;
   }
 
-  void addGold(Lexicon numbering, int type, int outcome, int tokens, int wrongTags) {
-    int row = row(numbering, type);
-    cells[row + outcome]++;
+  /** Says whose type numbers the calls that follow will use. */
+  void numberTypesBy(Lexicon lexicon) {
+    if (typeNames != lexicon.types()) {
+      typeNames = lexicon.types();
+      rowOfType = new int[0];
+    }
+  }
+
+  void addGold(int type, int outcome, int chunks, int tokens, int wrongTags) {
+    int row = row(type);
+    cells[row + outcome] += chunks;
     cells[row + Cell.TOKENS] += tokens;
     cells[row + Cell.WRONG_TAGS] += wrongTags;
   }
 
-  void addPredicted(Lexicon numbering, int type, int outcome) {
-    int row = row(numbering, type);
+  void addPredicted(int type, int outcome) {
+    int row = row(type);
     cells[row + outcome]++;
   }
 
-  private void add(Counts other, int sign) {
+  private void add(Counts other, int sign, Predicate<String> keptApart) {
     for (int i = 0; i < sums.length; i++) {
       sums[i] += sign * other.sums[i];
     }
     for (int i = 0; i < other.names.size(); i++) {
-      int row = row(other.names.get(i));
+      String name = other.names.get(i);
+      int row = row(keptApart.test(name) ? name : OTHER);
       for (int cell = 0; cell < Cell.COUNT; cell++) {
         cells[row + cell] += sign * other.cells[i * Cell.COUNT + cell];
       }
@@ -215,20 +239,16 @@ public final class Counts {
     return Arrays.stream(cells, row, row + Cell.COUNT).allMatch(n -> n == 0);
   }
 
-  private int row(Lexicon numbering, int type) {
-    if (numbering == lexicon && type < rowOfType.length && rowOfType[type] >= 0) {
-      return rowOfType[type];
-    }
-    return rememberRow(numbering, type);
+  private int row(int type) {
+    return type < rowOfType.length && rowOfType[type] >= 0 ? rowOfType[type] : rememberRow(type);
   }
 
-  private int rememberRow(Lexicon numbering, int type) {
-    if (numbering != lexicon || type >= rowOfType.length) {
-      lexicon = numbering;
+  private int rememberRow(int type) {
+    if (type >= rowOfType.length) {
       rowOfType = new int[2 * type + 16];
       Arrays.fill(rowOfType, -1);
     }
-    rowOfType[type] = row(numbering.types().text(type));
+    rowOfType[type] = row(requireNonNull(typeNames).text(type));
     return rowOfType[type];
   }
 

@@ -27,7 +27,7 @@ public final class Tags {
   /** Negative if some tag is padding, or an integer that has not been given its meaning. */
   int signs;
 
-  private Lexicon lexicon;
+  Lexicon lexicon;
 
   Tags(Lexicon lexicon) {
     this.lexicon = lexicon;
@@ -108,6 +108,15 @@ public final class Tags {
     signs = 0;
   }
 
+  /** At how many of these positions the other side has another tag. */
+  int differences(Tags other, int from, int to) {
+    int count = 0;
+    for (int i = from; i < to; i++) {
+      count += -(tags[i] ^ other.tags[i]) >>> 31;
+    }
+    return count;
+  }
+
   boolean hasPendingLabels() {
     for (int i = 0; signs < 0 && i < length; i++) {
       if (tags[i] < Tag.PADDING) {
@@ -133,7 +142,7 @@ public final class Tags {
     }
   }
 
-  private void append(int tag) {
+  void append(int tag) {
     if (length == tags.length) {
       if (length == MAX_LENGTH) {
         throw new DataException("a sequence has more than " + MAX_LENGTH + " tags; split it");

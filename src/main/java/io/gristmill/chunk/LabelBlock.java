@@ -1,0 +1,180 @@
+package io.gristmill.chunk;
+
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.Arrays;
+
+/**
+ * Counts many sequences of integer labels at once, leniently. Where chunks and sequences end is as
+ * good as random to the processor, so a loop that branches on it is slow. Here only the stretches
+ * in which the two sides disagree go through {@link Comparison}; every other chunk is correct, and
+ * is counted from bit sets with no branch.
+ */
+final class LabelBlock {
+  /** The most tokens in a block, and the most sequences. It fits the first-level cache. */
+  static final int SIZE = 4096;
+
+  private static final int WORDS = SIZE / Long.SIZE;
+  private static final int OPENED_CHUNKS_SHIFT = 16;
+
+  private final int[] gold;
+  private final int[] predicted;
+  private final int[] numbering;
+  private final int outside;
+  private final Comparison comparison;
+  private final Tags goldStretch;
+  private final Tags predictedStretch;
+  private final Lexicon lexicon;
+
+  // A bit for each token: it begins a sequence; it is inside a chunk on which both sides agree.
+  private final long[] starts = new long[WORDS + 1];
+  private final long[] agreed = new long[WORDS + 1];
+  private final int[] startsBefore = new int[WORDS + 1];
+
+  // For each sequence that is not empty: its correct chunks, and its other ones.
+  private final int[] correct = new int[SIZE];
+  private final int[] incorrect = new int[SIZE];
+
+  /** For each type: its agreed tokens, and above them its agreed chunks. */
+  private final int[] agreedByType;
+
+  private int from;
+  private int to;
+
+  LabelBlock(int[] gold, int[] predicted, int[] numbering, Lexicon lexicon, Comparison comparison) {
+    this.gold = gold;
+    this.predicted = predicted;
+    this.numbering = numbering;
+    this.lexicon = lexicon;
+    this.comparison = comparison;
+    int outsideLabel = IntArrayList.from(numbering).indexOf(Tag.OUTSIDE);
+    outside = outsideLabel < 0 ? numbering.length : outsideLabel;
+    goldStretch = new Tags(lexicon);
+    predictedStretch = new Tags(lexicon);
+    agreedByType = new int[lexicon.types().size()];
+  }
+
+  /**
+   * Counts the sequences from {@code first} up to {@code end}; or, if they are too long or hold
+   * padding or a bad label, counts nothing and returns false.
+   */
+  boolean count(int[] offsets, int first, int end, Counts counts) {
+    from = offsets[first];
+    to = offsets[end];
+    if (to - from > SIZE || !inRange(gold) || !inRange(predicted)) {
+      return false;
+    }
+    counts.numberTypesBy(lexicon);
+    markStarts(offsets, first, end);
+    markChunks();
+    counts.addTokens(to - from, compareDisagreements(counts));
+    countAgreed(counts);
+    for (int i = 0; i < end - first; i++) {
+      counts.addSequence(correct[i], incorrect[i]);
+      correct[i] = 0;
+      incorrect[i] = 0;
+    }
+    return true;
+  }
+
+  private boolean inRange(int[] labels) {
+    int last = numbering.length - 1;
+    int signs = 0;
+    for (int i = from; i < to; i++) {
+      signs |= labels[i] | (last - labels[i]);
+    }
+    return signs >= 0;
+  }
+
+  private void markStarts(int[] offsets, int first, int end) {
+    Arrays.fill(starts, 0);
+    for (int sequence = first; sequence <= end; sequence++) {
+      int token = offsets[sequence] - from;
+      starts[token >> 6] |= 1L << token;
+    }
+    for (int word = 0; word < WORDS; word++) {
+      startsBefore[word + 1] = startsBefore[word] + Long.bitCount(starts[word]);
+    }
+  }
+
+  private void markChunks() {
+    Arrays.fill(agreed, 0);
+    int whole = (to - from) & -Long.SIZE;
+    for (int token = 0; token < whole; token += Long.SIZE) {
+      long bits = 0;
+      for (int at = from + token + Long.SIZE - 4; at >= from + token; at -= 4) {
+        bits = 16 * bits + (in(at) + 2 * in(at + 1) + 4 * in(at + 2) + 8 * in(at + 3));
+      }
+      agreed[token >> 6] = bits;
+    }
+    for (int token = whole; token < to - from; token++) {
+      agreed[token >> 6] |= (long) in(from + token) << token;
+    }
+  }
+
+  private int in(int at) {
+    return -(gold[at] ^ outside) >>> 31;
+  }
+
+  /** Compares each stretch around a difference, and returns how many tags differ. */
+  private int compareDisagreements(Counts counts) {
+    int wrongTags = 0;
+    int at = from;
+    for (int same; (same = Arrays.mismatch(gold, at, to, predicted, at, to)) >= 0; ) {
+      at += same;
+      while (continues(at)) {
+        at--;
+      }
+      int sequence = sequenceOf(at - from);
+      goldStretch.length = 0;
+      predictedStretch.length = 0;
+      do {
+        goldStretch.append(numbering[gold[at]]);
+        predictedStretch.append(numbering[predicted[at]]);
+        agreed[(at - from) >> 6] &= ~(1L << (at - from));
+      } while (continues(++at));
+      wrongTags += comparison.run(goldStretch, predictedStretch, counts);
+      correct[sequence] += comparison.correct;
+      incorrect[sequence] += comparison.incorrect;
+    }
+    return wrongTags;
+  }
+
+  /** Whether a chunk of either side runs on into this position. */
+  private boolean continues(int at) {
+    return startsAt(at - from) == 0 && (continues(gold, at) | continues(predicted, at)) != 0;
+  }
+
+  private int continues(int[] labels, int at) {
+    int tag = numbering[labels[at]];
+    return ~Tag.breaks(numbering[labels[at - 1]], tag) & (-tag >>> 31);
+  }
+
+  private void countAgreed(Counts counts) {
+    int lastUncounted = lexicon.firstCountedType - 1;
+    for (int word = 0; word < WORDS; word++) {
+      for (long bits = agreed[word]; bits != 0; bits &= bits - 1) {
+        int token = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+        int tag = numbering[gold[from + token]];
+        int start = startsAt(token);
+        int opens = start | Tag.breaks(numbering[gold[from + token - 1 + start]], tag);
+        agreedByType[Tag.type(tag)] += (opens << OPENED_CHUNKS_SHIFT) + 1;
+        correct[sequenceOf(token)] += opens & ((lastUncounted - Tag.type(tag)) >>> 31);
+      }
+    }
+    for (int type = lexicon.firstCountedType; type < agreedByType.length; type++) {
+      int sums = agreedByType[type];
+      if (sums != 0) {
+        counts.addGold(type, Cell.CORRECT, sums >> OPENED_CHUNKS_SHIFT, (char) sums, 0);
+      }
+    }
+    Arrays.fill(agreedByType, 0);
+  }
+
+  private int startsAt(int token) {
+    return (int) (starts[token >> 6] >>> token) & 1;
+  }
+
+  private int sequenceOf(int token) {
+    return startsBefore[token >> 6] + Long.bitCount(starts[token >> 6] << ~token) - 1;
+  }
+}
