@@ -103,7 +103,7 @@ public final class BatchSampler {
       if (positions[i] == Nodes.ABSENT) {
         unknownTargets++;
       } else {
-        draws.draw(positions[i], identities[i], drawn, 0);
+        draws.draw(positions[i], identities[i], drawn);
         nodes.writeIds(drawn, drawn.length, nodeIds, end);
         end += drawn.length;
       }

@@ -49,8 +49,9 @@ final class Draws {
     return 1 + negatives[distance];
   }
 
-  /** Writes the positions of a sample's nodes to {@code out[at, at + size())}. */
-  void draw(int leaf, long identity, int[] out, int at) {
+  /** Writes the positions of a sample's nodes to {@code out[0, size())}. */
+  void draw(int leaf, long identity, int[] out) {
+    int at = 0;
     long sample = BitMixer.mix64(seed ^ BitMixer.mix64(identity));
     int positive = leaf;
     int level = nodes.shape.leafLevel();

@@ -21,6 +21,11 @@ final class Names {
     }
   }
 
+  void add(String text) {
+    byte[] encoded = text.getBytes(UTF_8);
+    add(encoded, 0, encoded.length);
+  }
+
   void add(Names source, int index) {
     add(source.bytes(), source.start(index), source.end(index));
   }

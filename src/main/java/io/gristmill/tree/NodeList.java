@@ -6,8 +6,6 @@ import java.util.BitSet;
 
 /** Nodes in any order and not yet checked, as a file or a builder gives them. */
 final class NodeList {
-  private static final byte[] NO_NAME = {};
-
   final LongArrayList codes;
   final LongArrayList ids;
   final FloatArrayList probabilities;
@@ -32,7 +30,7 @@ final class NodeList {
 
   void addInner(long code, long id) {
     add(code, id, false, 1);
-    names.add(NO_NAME, 0, 0);
+    names.add("");
   }
 
   int size() {

@@ -78,6 +78,10 @@ final class Nodes {
         ids[position], position >= firstLeaf(), probability(position), names.text(position));
   }
 
+  long item(int leaf) {
+    return named ? names.item(leaf) : ids[leaf];
+  }
+
   /** A leaf's item as its user wrote it. */
   String itemText(int leaf) {
     return named ? names.text(leaf) : toUnsignedString(ids[leaf]);
@@ -93,13 +97,24 @@ final class Nodes {
     return found < 0 ? -found - 1 : found;
   }
 
-  /** Where an inner node's children begin. They go on while their parent is this node. */
-  int firstChild(int position) {
-    return firstAtOrAfter(shape.firstChild(codes[position]));
+  /** The positions of an inner node's children. */
+  Span children(int position) {
+    int first = firstAtOrAfter(shape.firstChild(codes[position]));
+    int end = first;
+    while (end < size() && parents[end] == position) {
+      end++;
+    }
+    return new Span(first, end - first);
   }
 
   int leafWithId(long id) {
     return leavesById.find(id);
+  }
+
+  int[] leavesWithIds(long[] wanted) {
+    int[] leaves = new int[wanted.length];
+    leavesById.findAll(wanted, 0, wanted.length, leaves);
+    return leaves;
   }
 
   int leafOfItem(long item) {

@@ -71,6 +71,16 @@ final class Shape {
     return code * branch + 1;
   }
 
+  /** How many levels above two codes of one level their lowest common ancestor lies. */
+  int distance(long a, long b) {
+    int levels = 0;
+    for (; a != b; levels++) {
+      a = parent(a);
+      b = parent(b);
+    }
+    return levels;
+  }
+
   /** The first slot that lies so many levels below a code. */
   long firstDescendant(long code, int levels) {
     return code * slots(levels) + firstCode(levels);

@@ -5,6 +5,8 @@ import static com.google.protobuf.WireFormat.WIRETYPE_LENGTH_DELIMITED;
 import static com.google.protobuf.WireFormat.WIRETYPE_VARINT;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.util.regex.Pattern;
+
 /**
  * Paddle's tree file: records, each a little-endian int32 length and then a {@code KVItem}.
  *
@@ -21,6 +23,10 @@ final class TreeFormat {
   static final int CURRENT_VERSION = 1;
   static final int MAX_RECORD_BYTES = 1 << 20;
   static final byte[] META_KEY = ".tree_meta".getBytes(US_ASCII);
+
+  /** A short length, the key's tag, the key's length, the key, and the value's tag. */
+  static final Pattern FIRST_RECORD =
+      Pattern.compile("(?s)..\\x00\\x00\\x0a.([0-9]+|\\.tree_meta)\\x12");
 
   static final int KEY = 1 << 3 | WIRETYPE_LENGTH_DELIMITED;
   static final int VALUE = 2 << 3 | WIRETYPE_LENGTH_DELIMITED;

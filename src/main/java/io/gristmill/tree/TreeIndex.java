@@ -1,6 +1,7 @@
 package io.gristmill.tree;
 
 import static java.lang.Long.toUnsignedString;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.gristmill.DataException;
 import io.gristmill.store.LocalFiles;
@@ -61,6 +62,11 @@ public final class TreeIndex {
               .formatted(name, e.getMessage()),
           e);
     }
+  }
+
+  /** Whether a file that begins with these bytes is meant to be a tree. */
+  public static boolean looksLikeTree(byte[] head) {
+    return TreeFormat.FIRST_RECORD.matcher(new String(head, ISO_8859_1)).lookingAt();
   }
 
   /** Writes the tree in Paddle's format. The stream stays open. */

@@ -1,0 +1,8 @@
+package io.gristmill.tree;
+
+/** A model's opinion of nodes for one query. A search asks once for each level, top down. */
+@FunctionalInterface
+public interface NodeScorer {
+  /** Sets {@code scores[i]} for each {@code nodeIds[i]}. Higher is better, and NaN is worst. */
+  void score(int level, long[] nodeIds, float[] scores);
+}

@@ -1,0 +1,59 @@
+package io.gristmill.tree;
+
+/**
+ * Samples a tree into Paddle's rows, each the history, a node id and a label. Inputs are leaf ids,
+ * as in Paddle. The negatives are those of a {@link BatchSampler} for the same identity.
+ *
+ * <p>Immutable, and safe to share between threads.
+ */
+public final class RowSampler {
+  private final Nodes nodes;
+  private final Draws draws;
+  private final boolean hierarchy;
+
+  /** Throws a {@link io.gristmill.SettingsException} if the settings do not fit the tree. */
+  public RowSampler(TreeIndex tree, SamplerSettings settings) {
+    nodes = tree.nodes;
+    draws = new Draws(tree, settings);
+    hierarchy = settings.hierarchy();
+  }
+
+  /** The number of rows of each sample whose target is in the tree. */
+  public int rowsPerSample() {
+    return draws.size();
+  }
+
+  /**
+   * Writes one sample's rows, each {@code history.length + 2} long, from {@code out[at]} on: for
+   * each level from the leaves upward, the target's ancestor and then the negatives. Under
+   * hierarchy, rows above the leaves hold the history's ancestors, with 0 for an unknown id.
+   *
+   * @param identity what tells this sample from all others; it decides the negatives
+   * @return the number of rows, which is 0 if the target is not a leaf
+   */
+  public int sample(long identity, long target, long[] history, long[] out, int at) {
+    int leaf = nodes.leafWithId(target);
+    if (leaf == Nodes.ABSENT) {
+      return 0;
+    }
+    int[] drawn = new int[draws.size()];
+    draws.draw(leaf, identity, drawn);
+    long[] ids = Order.gather(nodes.ids, drawn);
+    long[] features = hierarchy ? history.clone() : history;
+    int[] ancestors = hierarchy ? nodes.leavesWithIds(history) : new int[0];
+    int row = 0;
+    for (int distance = 0; distance < draws.levels(); distance++) {
+      if (hierarchy && distance > 0) {
+        nodes.climb(ancestors, ancestors.length);
+        nodes.writeIds(ancestors, ancestors.length, features, 0);
+      }
+      for (int i = 0; i < draws.sizeAt(distance); i++) {
+        System.arraycopy(features, 0, out, at, features.length);
+        at += features.length;
+        out[at++] = ids[row++];
+        out[at++] = i == 0 ? 1 : 0;
+      }
+    }
+    return row;
+  }
+}

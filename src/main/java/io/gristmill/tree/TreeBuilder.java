@@ -1,0 +1,87 @@
+package io.gristmill.tree;
+
+import io.gristmill.DataException;
+import io.gristmill.SettingsException;
+import java.util.Arrays;
+import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds a balanced tree in which items that are alike lie close together: by k-means for {@link
+ * Embeddings}, and by sorting for {@link Categories}. The same input and seed give the same tree.
+ *
+ * <pre>{@code
+ * TreeIndex today = new TreeBuilder().previous(yesterday).build(embeddings);
+ * }</pre>
+ */
+public final class TreeBuilder {
+  private static final int MAX_BRANCH = 65_536;
+
+  private @Nullable Integer branch;
+  private long seed;
+  private @Nullable TreeIndex previous;
+  private DoubleConsumer progress = share -> {};
+
+  /** The most children of a node. The default is the previous tree's, or else 2. */
+  public TreeBuilder branch(int branch) {
+    if (branch < 2 || branch > MAX_BRANCH) {
+      throw new SettingsException(
+          "the branch must lie between 2 and %d, but is %d".formatted(MAX_BRANCH, branch));
+    }
+    this.branch = branch;
+    return this;
+  }
+
+  public TreeBuilder seed(long seed) {
+    this.seed = seed;
+    return this;
+  }
+
+  /**
+   * Keeps ids, so that a model's embeddings stay of use: each item keeps its node id, and each
+   * inner node takes that of the old one most like it. No item's id ever goes to another node.
+   */
+  public TreeBuilder previous(TreeIndex tree) {
+    previous = tree;
+    return this;
+  }
+
+  /** Is told the share of the clustering that is done, from any thread. */
+  public TreeBuilder progress(DoubleConsumer listener) {
+    progress = listener;
+    return this;
+  }
+
+  /** Builds the tree. New nodes are numbered densely from 1, or from past all earlier ids. */
+  public TreeIndex build(Catalogue catalogue) {
+    if (catalogue.size() == 0) {
+      throw new DataException("a tree needs at least one item, and the catalogue has none");
+    }
+    int children = branch != null ? branch : previous != null ? previous.branch() : 2;
+    int[] rows = catalogue.arrange(children, seed, progress);
+    Skeleton skeleton = new Skeleton(rows.length, children);
+    long[] ids =
+        previous == null
+            ? new long[skeleton.size()]
+            : inheritedIds(previous.nodes, skeleton, catalogue, rows);
+    FreshIds fresh = new FreshIds(previous == null ? 0 : previous.lastUsedId);
+    NodeList list = new NodeList(skeleton.size());
+    for (int position = 0; position < skeleton.size(); position++) {
+      long id = ids[position] == 0 ? fresh.next() : ids[position];
+      if (position < skeleton.firstLeaf) {
+        list.addInner(skeleton.codes.get(position), id);
+      } else {
+        list.add(skeleton.codes.get(position), id, true, 1);
+        list.names.add(catalogue.names, rows[position - skeleton.firstLeaf]);
+      }
+    }
+    return new TreeIndex(new Nodes(skeleton.shape, list), fresh.last());
+  }
+
+  private static long[] inheritedIds(
+      Nodes old, Skeleton skeleton, Catalogue catalogue, int[] rows) {
+    int[] oldLeaves = new int[rows.length];
+    Arrays.setAll(oldLeaves, i -> old.leafOfItem(catalogue.names.item(rows[i])));
+    return new Inheritance(old, skeleton, oldLeaves).ids();
+  }
+}

@@ -1,0 +1,122 @@
+package io.gristmill.tree;
+
+import io.gristmill.DataException;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/**
+ * Adds items to a tree, each in the empty slot nearest to the item most like it. Every node keeps
+ * its id, and every item its ancestors.
+ *
+ * <p>The tree grows a level if it has no room, or if it is crowded and its room lies far from where
+ * the items belong. Each leaf then moves down, below a new node in its old place.
+ */
+public final class TreeGrower {
+  /** The share of the new items that may land far from their neighbours without growing. */
+  private static final double TOLERATED_STRAYS = 0.1;
+
+  /** Above this share of full slots a tree is crowded. One that has just grown never is. */
+  private static final double CROWDED = 0.5;
+
+  private final TreeIndex tree;
+  private final Nodes old;
+  private final Catalogue catalogue;
+  private final int[] newRows;
+
+  /** Slots for the new rows. A stray shares less than half of its path with its neighbour. */
+  private record Placement(Shape shape, long[] codes, int strays) {}
+
+  private TreeGrower(TreeIndex tree, Catalogue catalogue) {
+    this.tree = tree;
+    this.catalogue = catalogue;
+    old = tree.nodes;
+    newRows =
+        IntStream.range(0, catalogue.size())
+            .filter(row -> old.leafOfItem(catalogue.names.item(row)) == Nodes.ABSENT)
+            .toArray();
+  }
+
+  /**
+   * Returns a tree that also has the catalogue's new items. A tree holds no vectors or categories,
+   * so the catalogue must describe the old items too; those that it lacks stay, but attract none.
+   */
+  public static TreeIndex add(TreeIndex tree, Catalogue catalogue) {
+    return new TreeGrower(tree, catalogue).grow();
+  }
+
+  private TreeIndex grow() {
+    if (newRows.length == 0) {
+      return tree;
+    }
+    if (newRows.length == catalogue.size()) {
+      throw new DataException(
+          "none of the tree's items is in the catalogue, so nothing tells where the new ones"
+              + " belong; give the old items too, in the same file or in another");
+    }
+    int[] neighbours = Arrays.stream(newRows).parallel().map(catalogue.neighboursIn(old)).toArray();
+    long leaves = (long) tree.leafCount() + newRows.length;
+    int height = Math.max(tree.height(), Shape.holding(leaves, tree.branch()).height());
+    Placement placement = place(new Shape(height, tree.branch()), neighbours);
+    if (placement.strays() > TOLERATED_STRAYS * newRows.length
+        && leaves > CROWDED * placement.shape().slots(height - 1)) {
+      placement = place(new Shape(height + 1, tree.branch()), neighbours);
+    }
+    return assemble(placement);
+  }
+
+  private Placement place(Shape shape, int[] neighbours) {
+    long[] leafCodes =
+        IntStream.range(old.firstLeaf(), old.size()).mapToLong(p -> movedCode(p, shape)).toArray();
+    FreeSlots slots = new FreeSlots(shape, leafCodes);
+    long[] codes = new long[newRows.length];
+    int strays = 0;
+    for (int i = 0; i < codes.length; i++) {
+      long neighbour = movedCode(neighbours[i], shape);
+      codes[i] = slots.takeNear(neighbour);
+      strays += shape.distance(neighbour, codes[i]) > shape.height() / 2 ? 1 : 0;
+    }
+    return new Placement(shape, codes, strays);
+  }
+
+  private long movedCode(int leaf, Shape shape) {
+    return shape.firstDescendant(old.codes[leaf], shape.height() - tree.height());
+  }
+
+  private TreeIndex assemble(Placement placement) {
+    Shape shape = placement.shape();
+    FreshIds fresh = new FreshIds(tree.lastUsedId);
+    NodeList list = new NodeList(old.size() + newRows.length);
+    for (int position = 0; position < old.size(); position++) {
+      boolean leaf = position >= old.firstLeaf();
+      long code = leaf ? movedCode(position, shape) : old.codes[position];
+      list.add(code, old.ids[position], leaf, old.probability(position));
+      list.names.add(leaf ? old.itemText(position) : old.names.text(position));
+    }
+    for (int i = 0; i < newRows.length; i++) {
+      list.add(placement.codes()[i], fresh.next(), true, 1);
+      list.names.add(catalogue.names, newRows[i]);
+    }
+    addMissingAncestors(list, shape, fresh);
+    return new TreeIndex(new Nodes(shape, list), fresh.last());
+  }
+
+  private void addMissingAncestors(NodeList list, Shape shape, FreshIds fresh) {
+    long[] codes = Arrays.copyOfRange(list.codes.buffer, old.firstLeaf(), list.size());
+    Arrays.sort(codes);
+    for (int level = shape.leafLevel() - 1; level >= 0; level--) {
+      codes = distinctParents(codes, shape);
+      for (long code : codes) {
+        if (level >= old.shape.leafLevel() || old.withCode(code) == Nodes.ABSENT) {
+          list.addInner(code, fresh.next());
+        }
+      }
+    }
+  }
+
+  private static long[] distinctParents(long[] ascending, Shape shape) {
+    return IntStream.range(0, ascending.length)
+        .filter(i -> i == 0 || shape.parent(ascending[i]) != shape.parent(ascending[i - 1]))
+        .mapToLong(i -> shape.parent(ascending[i]))
+        .toArray();
+  }
+}

@@ -1,0 +1,154 @@
+package io.gristmill.tree;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+
+/**
+ * Exchanges points between two spans, so that each lies close around its centre.
+ *
+ * <p>This is Lloyd's algorithm with the sizes fixed. Given two centres, the best assignment then
+ * cuts the points' projections on the line between them at the given size; and the best clustering
+ * is the one whose centres lie farthest apart. Balancing only after plain k-means does worse.
+ */
+final class TwoMeans {
+  private static final int STARTS = 4;
+  private static final int SAMPLE_SIZE = 512;
+  private static final int MAX_STEPS = 30;
+
+  /** A step that parts the centres by less than this share is the last. */
+  private static final double TOLERANCE = 1e-3;
+
+  private final Points points;
+  private final SplittableRandom random;
+
+  /** Where this one's share of {@link Points#keys} begins. */
+  private final int keysFrom;
+
+  /** The right centre less the left one. */
+  private final double[] gap;
+
+  private final float[] direction;
+  private final float[] bestDirection;
+
+  /** Works on points within one span. */
+  TwoMeans(Points points, Span within, long seed) {
+    this.points = points;
+    random = new SplittableRandom(seed);
+    keysFrom = within.from();
+    gap = new double[points.dimension];
+    direction = new float[points.dimension];
+    bestDirection = new float[points.dimension];
+  }
+
+  /** Clusters from nothing: tries a few starts on a sample, and goes on from the best. */
+  void split(Span left, Span right) {
+    double share = Math.min(1, (double) SAMPLE_SIZE / (left.size() + right.size()));
+    Span leftSample = sample(left, share);
+    Span rightSample = sample(right, share);
+    double best = -1;
+    for (int start = 0; start < STARTS; start++) {
+      aimAtRandom(leftSample, rightSample);
+      cut(leftSample, rightSample);
+      double separation = improve(leftSample, rightSample);
+      if (separation > best) {
+        best = separation;
+        System.arraycopy(direction, 0, bestDirection, 0, direction.length);
+      }
+    }
+    System.arraycopy(bestDirection, 0, direction, 0, direction.length);
+    cut(left, right);
+    if (share < 1) {
+      improve(left, right);
+    }
+  }
+
+  /** Goes on from the clusters as they are. Returns the squared distance between their centres. */
+  double improve(Span left, Span right) {
+    Arrays.fill(gap, 0);
+    for (int point = left.from(); point < left.end(); point++) {
+      points.addTo(gap, point, -1.0 / left.size());
+    }
+    for (int point = right.from(); point < right.end(); point++) {
+      points.addTo(gap, point, 1.0 / right.size());
+    }
+    double separation = aimAlongGap();
+    for (int step = 0; step < MAX_STEPS; step++) {
+      cut(left, right);
+      double before = separation;
+      separation = aimAlongGap();
+      if (separation <= before * (1 + TOLERANCE)) {
+        break;
+      }
+    }
+    return separation;
+  }
+
+  /** Moves a random share of a span to its front. */
+  private Span sample(Span span, double share) {
+    if (share == 1) {
+      return span;
+    }
+    Span sample = new Span(span.from(), (int) Math.ceil(span.size() * share));
+    for (int point = sample.from(); point < sample.end(); point++) {
+      points.swap(point, random.nextInt(point, span.end()));
+    }
+    return sample;
+  }
+
+  private void aimAtRandom(Span left, Span right) {
+    int size = left.size() + right.size();
+    int first = random.nextInt(size);
+    int second = (first + random.nextInt(1, size)) % size;
+    Arrays.fill(gap, 0);
+    points.addTo(gap, pointAt(first, left, right), -1);
+    points.addTo(gap, pointAt(second, left, right), 1);
+    aimAlongGap();
+  }
+
+  private static int pointAt(int index, Span left, Span right) {
+    return index < left.size() ? left.from() + index : right.from() + index - left.size();
+  }
+
+  private double aimAlongGap() {
+    double squared = 0;
+    for (double value : gap) {
+      squared += value * value;
+    }
+    double scale = squared == 0 ? 0 : 1 / Math.sqrt(squared);
+    for (int i = 0; i < gap.length; i++) {
+      direction[i] = (float) (gap[i] * scale);
+    }
+    return squared;
+  }
+
+  /** Gives the left span the points that lie least far along the direction, and follows the gap. */
+  private void cut(Span left, Span right) {
+    int border = project(left, keysFrom);
+    int end = project(right, border);
+    long[] keys = points.keys;
+    Selection.partition(keys, keysFrom, border, end);
+    double weight = 1.0 / left.size() + 1.0 / right.size();
+    int partner = border;
+    for (int i = keysFrom; i < border; i++) {
+      int goesLeft = Selection.index(keys[i]);
+      if (goesLeft >= right.from()) {
+        while (Selection.index(keys[partner]) >= right.from()) {
+          partner++;
+        }
+        int goesRight = Selection.index(keys[partner++]);
+        points.addTo(gap, goesLeft, -weight);
+        points.addTo(gap, goesRight, weight);
+        points.swap(goesLeft, goesRight);
+      }
+    }
+  }
+
+  /** A key ends in its point's index, so that equal points stay on their side. */
+  private int project(Span span, int at) {
+    for (int point = span.from(); point < span.end(); point++) {
+      float along = Vectors.dot(direction, points.values, point * points.dimension);
+      points.keys[at++] = Selection.key(along, point);
+    }
+    return at;
+  }
+}
