@@ -1,0 +1,68 @@
+package io.gristmill.cli;
+
+import io.gristmill.flink.Job;
+import io.gristmill.flink.JobArguments;
+import io.gristmill.local.LocalRunner;
+import io.gristmill.local.LogFile;
+import io.gristmill.local.StopSignal;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** What {@code feed} and {@code monitor} share: they run a job here until it ends or is stopped. */
+abstract class JobCommand implements Callable<Integer> {
+  private static final Duration TICK = Duration.ofMillis(200);
+
+  @Mixin private JobArguments arguments = new JobArguments();
+
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  private CommandSpec spec;
+
+  abstract Job load(Path config, List<String> overrides) throws IOException;
+
+  @Override
+  public final Integer call() throws IOException, InterruptedException {
+    Job job = arguments.load(this::load);
+    String name = job.settings().name();
+    PrintWriter err = spec.commandLine().getErr();
+    try (StopSignal signal = StopSignal.install();
+        LogFile log = LogFile.in(LocalRunner.folder(job.settings()));
+        Progress progress = new Progress(err);
+        LocalRunner runner =
+            LocalRunner.start(job, arguments.fresh(), note -> tell(progress, name, note))) {
+      CountsLine line = new CountsLine();
+      boolean ended = false;
+      while (!ended && !signal.await(Duration.ZERO)) {
+        ended = runner.awaitEnd(TICK);
+        if (Progress.TERMINAL) {
+          progress.show(name + ": " + line.withRates(runner.counts()));
+        }
+      }
+      if (!ended && Progress.TERMINAL) {
+        tell(progress, name, "stopping; press Ctrl-C again to quit at once");
+      }
+      runner.stop();
+      progress.close();
+      Map<String, Long> counts = runner.counts();
+      if (!counts.isEmpty()) {
+        spec.commandLine()
+            .getOut()
+            .println(name + (ended ? " finished: " : " stopped: ") + CountsLine.totals(counts));
+      }
+    }
+    return 0;
+  }
+
+  private void tell(Progress progress, String name, String note) {
+    progress.close();
+    spec.commandLine().getErr().println(name + ": " + note);
+  }
+}

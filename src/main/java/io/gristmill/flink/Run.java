@@ -1,0 +1,114 @@
+package io.gristmill.flink;
+
+import static java.util.Objects.requireNonNull;
+
+import io.gristmill.SettingsException;
+import io.gristmill.config.JobSettings;
+import io.gristmill.config.TopicRange;
+import io.gristmill.flink.kafka.Clients;
+import io.gristmill.flink.kafka.Transactions;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/**
+ * One numbered run of a job: the sources, the sink and the limits that its operators are wired to.
+ */
+public final class Run {
+  /** What Kafka counts against a topic's limit besides a record's key, value and headers. */
+  private static final int FRAMING_BYTES = 256;
+
+  private final JobSettings job;
+  private final StreamExecutionEnvironment env;
+  private final Plan plan;
+  private final Map<String, Integer> topicLimits;
+  private final boolean embedded;
+
+  Run(
+      JobSettings job,
+      StreamExecutionEnvironment env,
+      Plan plan,
+      Map<String, Integer> topicLimits,
+      boolean embedded) {
+    this.job = job;
+    this.env = env;
+    this.plan = plan;
+    this.topicLimits = topicLimits;
+    this.embedded = embedded;
+  }
+
+  /** Counts from 1. It stays the same through restarts, and grows when the job starts over. */
+  public int number() {
+    return plan.folder().number();
+  }
+
+  /** A random name of this run, which no other has even if the state folder was deleted. */
+  public String id() {
+    return plan.record().id();
+  }
+
+  /** Whether the operators will be given saved state. */
+  public boolean resumes() {
+    return plan.snapshot() != null;
+  }
+
+  /** The committed records of one of the job's inputs. */
+  public DataStream<Message> read(TopicRange range) {
+    return read(range, WatermarkStrategy.noWatermarks());
+  }
+
+  public DataStream<Message> read(TopicRange range, WatermarkStrategy<Message> watermarks) {
+    String topic = range.topic();
+    var source = new RangeSource(job, topic, requireNonNull(plan.record().inputs().get(topic)));
+    return env.fromSource(source, watermarks, topic, Message.TYPE).uid("source-" + topic);
+  }
+
+  /** Ends the job in its one Kafka sink. */
+  public void write(DataStream<Outgoing> records) {
+    Properties producer = new Clients(job.kafka()).producer(Collections.max(topicLimits.values()));
+    // A batch that the smallest topic refuses would be split and sent again without end.
+    int batchBytes = Integer.parseInt(producer.getProperty("batch.size"));
+    int fitting = Math.min(batchBytes, Collections.min(topicLimits.values()) / 2);
+    producer.put("batch.size", Integer.toString(fitting));
+    producer.putIfAbsent("register.producer.metrics", "false");
+    // A savepoint is taken at a clean stop, which commits; and the user vouches for one they name.
+    boolean trusted = plan.snapshot() != null && plan.snapshot().savepoint();
+    String prefix = Transactions.prefix(job.name(), number(), id());
+    records
+        .sinkTo(new CheckedSink(job, producer, prefix, plan.folder(), trusted))
+        .name("kafka")
+        .uid("sink-kafka");
+  }
+
+  /** The bytes that a record's key, value and headers may add up to in an output topic. */
+  public int messageLimit(String topic) {
+    return requireNonNull(topicLimits.get(topic), topic) - FRAMING_BYTES;
+  }
+
+  /** Makes rejects that fit {@code NAME.rejected}. With file output, none is cut. */
+  public Rejects rejects() {
+    String topic = job.rejectedTopic();
+    return new Rejects(
+        topic, topicLimits.containsKey(topic) ? messageLimit(topic) : Integer.MAX_VALUE);
+  }
+
+  /** Lets a {@link ReportingOperator} report under this name. */
+  public Status status(String operator) {
+    return new Status(job, number(), id(), embedded, operator);
+  }
+
+  /**
+   * Tells of output that this job wrote earlier. Unless its state accounts for that, or the user
+   * asked to start over, the job is refused: it would write everything again.
+   */
+  public void refuseEarlierOutput(String place) {
+    if (plan.unaccounted()) {
+      throw new SettingsException(
+          "%s holds earlier output of '%s', but %s has no state for it, so everything would be written again. Point 'state' at the job's state, or start over with --fresh"
+              .formatted(place, job.name(), job.state()));
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package io.gristmill.local;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.config.Configurator;
+import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFactory;
+
+/** Sends Flink's and Kafka's logs to a file of bounded size, and so keeps them off the terminal. */
+public final class LogFile implements AutoCloseable {
+  private final Path file;
+
+  private LogFile(Path file) {
+    this.file = file;
+  }
+
+  /** Logs to {@code gristmill.log} in the folder, for the whole process, until this is closed. */
+  public static LogFile in(Path folder) throws IOException {
+    Path file = Files.createDirectories(folder).resolve("gristmill.log");
+    var config = ConfigurationBuilderFactory.newConfigurationBuilder().setShutdownHook("disable");
+    config.add(
+        config
+            .newAppender("file", "RollingFile")
+            .addAttribute("fileName", file.toString())
+            .addAttribute("filePattern", file.toString().replace("%", "%%") + ".%i")
+            .add(
+                config
+                    .newLayout("PatternLayout")
+                    .addAttribute("pattern", "%d{ISO8601} %-5p %c{1} - %m%n"))
+            .addComponent(
+                config.newComponent("SizeBasedTriggeringPolicy").addAttribute("size", "10 MB"))
+            .addComponent(config.newComponent("DefaultRolloverStrategy").addAttribute("max", 2)));
+    config.add(config.newRootLogger(Level.INFO).add(config.newAppenderRef("file")));
+    // These speak at length at every transaction.
+    for (String talker :
+        List.of("org.apache.kafka", "kafka", "org.apache.flink.connector.kafka.sink")) {
+      config.add(config.newLogger(talker, Level.WARN));
+    }
+    Configurator.reconfigure(config.build());
+    return new LogFile(file);
+  }
+
+  @Override
+  public String toString() {
+    return file.toString();
+  }
+
+  @Override
+  public void close() {
+    Configurator.reconfigure();
+  }
+}
