@@ -1,0 +1,108 @@
+package io.gristmill.feed.settings;
+
+import io.gristmill.config.Section;
+import io.gristmill.format.Vocabulary;
+import io.gristmill.sample.Field;
+import io.gristmill.sample.Kind;
+import io.gristmill.sample.Role;
+import io.gristmill.sample.Schema;
+import io.gristmill.store.LocalFiles;
+import io.gristmill.store.Store;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Reads {@code fields} and {@code features} into a schema: label, weight, group, id, features. */
+final class SchemaSettings {
+  private static final Set<String> RESERVED =
+      Set.of("_partition", "_offset", "_line", "tree.node", "tree.label", "tree.history");
+
+  /** The kinds that a feature can have. */
+  private enum FeatureKind {
+    NUMBER,
+    CATEGORY,
+    IDS,
+    SPARSE,
+    TEXT
+  }
+
+  private SchemaSettings() {}
+
+  static Schema read(Section root, InputSettings input, LabelSettings labels, Store store)
+      throws IOException {
+    List<Field> fields = roles(root.section("fields"), input, labels);
+    Section features = root.section("features");
+    if (features.keys().isEmpty()) {
+      input.builtInFeatures().forEach(name -> fields.add(Field.feature(name, Kind.SPARSE, 0)));
+      if (input.builtInFeatures().isEmpty()) {
+        throw root.error("features", "list at least one, as in 'features: {price: number}'");
+      }
+    }
+    for (String key : features.keys()) {
+      Field like = feature(features, key, store);
+      for (String name : Ranges.expand(features, key, key)) {
+        fields.add(new Field(name, Role.FEATURE, like.kind(), like.dim(), like.vocabulary()));
+      }
+    }
+    Set<String> taken = new HashSet<>(RESERVED);
+    for (Field field : fields) {
+      boolean pairs = field.kind() == Kind.SPARSE || field.kind() == Kind.TEXT;
+      if (!taken.add(field.name()) || (pairs && !taken.add(field.name() + ".index"))) {
+        throw features.error(
+            field.name(), "the output already has a column of this name; list it once");
+      }
+    }
+    return new Schema(fields);
+  }
+
+  private static List<Field> roles(Section names, InputSettings input, LabelSettings labels) {
+    names.allow("label", "weight", "group", "id");
+    List<Field> fields = new ArrayList<>();
+    if (labels.kind() != LabelSettings.Kind.NONE) {
+      Kind kind = labels.kind() == LabelSettings.Kind.CLASSES ? Kind.CATEGORY : Kind.NUMBER;
+      fields.add(Field.of(names.text("label", "label"), Role.LABEL, kind));
+    }
+    if (names.has("weight")) {
+      fields.add(Field.of(names.text("weight"), Role.WEIGHT, Kind.NUMBER));
+    }
+    if (names.has("group") || input.isLibSvm()) {
+      fields.add(Field.of(names.text("group", "qid"), Role.GROUP, Kind.ID));
+    }
+    if (names.has("id")) {
+      fields.add(Field.of(names.text("id"), Role.ID, Kind.ID));
+    }
+    return fields;
+  }
+
+  private static Field feature(Section features, String key, Store store) throws IOException {
+    boolean detailed = features.isSection(key);
+    Section spec =
+        detailed ? features.section(key).allow("kind", "dim", "hash", "vocabulary") : features;
+    FeatureKind kind = spec.choice(detailed ? "kind" : key, FeatureKind.class);
+    if (kind == FeatureKind.TEXT && (!detailed || spec.has("hash") == spec.has("vocabulary"))) {
+      throw features.error(
+          key, "text needs either a vocabulary or a hash, as in {kind: text, hash: 50000}");
+    }
+    if (!detailed) {
+      return Field.feature(key, Kind.valueOf(kind.name()), 0);
+    }
+    String size = kind == FeatureKind.SPARSE ? "dim" : "hash";
+    switch (kind) {
+      case NUMBER, IDS -> spec.allow("kind");
+      case CATEGORY, SPARSE -> spec.allow("kind", size);
+      case TEXT -> spec.allow("kind", size, "vocabulary");
+    }
+    if (!spec.has("vocabulary")) {
+      return Field.feature(
+          key, Kind.valueOf(kind.name()), spec.integer(size, 0, 1, Integer.MAX_VALUE));
+    }
+    String file = spec.location("vocabulary");
+    try (InputStream in = LocalFiles.unpacked(file, store.open(file))) {
+      List<String> trigrams = Vocabulary.read(file, in);
+      return new Field(key, Role.FEATURE, Kind.TEXT, trigrams.size(), trigrams);
+    }
+  }
+}
