@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 
 /** Reads and writes the files that users name on the command line. */
 public final class LocalFiles {
@@ -39,13 +40,32 @@ public final class LocalFiles {
 
   /** Unpacks a stream if its name ends in {@code .gz}. */
   public static InputStream unpacked(String name, InputStream in) throws IOException {
-    return name.toLowerCase(Locale.ROOT).endsWith(".gz")
-        ? new GZIPInputStream(in, BUFFER_BYTES)
-        : in;
+    return isPacked(name) ? new GZIPInputStream(in, BUFFER_BYTES) : in;
   }
 
-  /** Writes a file whole or not at all: on any failure, what was there stays as it was. */
+  private static boolean isPacked(String name) {
+    return name.toLowerCase(Locale.ROOT).endsWith(".gz");
+  }
+
+  /**
+   * Writes a file whole or not at all: on any failure, what was there stays as it was. It is packed
+   * if its name ends in {@code .gz}.
+   */
   public static void write(Path file, Content content) throws IOException {
+    writeAsItIs(file, isPacked(file.toString()) ? packed(content) : content);
+  }
+
+  private static Content packed(Content content) {
+    return out -> {
+      GZIPOutputStream gzip = new GZIPOutputStream(out, BUFFER_BYTES);
+      OutputStream buffered = new BufferedOutputStream(gzip, BUFFER_BYTES);
+      content.writeTo(buffered);
+      buffered.flush();
+      gzip.finish();
+    };
+  }
+
+  static void writeAsItIs(Path file, Content content) throws IOException {
     if (Files.isDirectory(file)) {
       throw new SettingsException(file + " is a folder; name a file to write");
     }

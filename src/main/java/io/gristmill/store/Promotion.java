@@ -57,7 +57,7 @@ public final class Promotion {
         versions.add(new Version(id, location, from.orElse(0)));
       }
       Manifest grown = new Manifest(versions);
-      LocalFiles.write(Path.of(grown.newest().location()), out -> out.write(content));
+      LocalFiles.writeAsItIs(Path.of(grown.newest().location()), out -> out.write(content));
       LocalFiles.write(listing, out -> out.write(grown.toBytes()));
       return grown.newest();
     }
