@@ -20,11 +20,8 @@ import picocli.CommandLine.Spec;
 abstract class JobCommand implements Callable<Integer> {
   private static final Duration TICK = Duration.ofMillis(200);
 
-  @Mixin private JobArguments arguments = new JobArguments();
-
-  @SuppressWarnings("NullAway.Init")
-  @Spec
-  private CommandSpec spec;
+  @Spec CommandSpec spec;
+  @Mixin JobArguments arguments;
 
   abstract Job load(Path config, List<String> overrides) throws IOException;
 

@@ -45,12 +45,16 @@ public record TopicRange(String topic, long from, long until) implements Seriali
     return until != FOREVER;
   }
 
-  private static long position(Section input, String key, long fallback) {
-    return switch (input.text(key, "").toLowerCase(Locale.ROOT)) {
-      case "" -> fallback;
+  /** Reads "start", "end" or a time; an IllegalArgumentException says what was expected. */
+  public static long position(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
       case "start", "earliest" -> START;
       case "end", "latest" -> END;
-      default -> input.parsed(key, Times::parseTime);
+      default -> Times.parseTime(text);
     };
+  }
+
+  private static long position(Section input, String key, long fallback) {
+    return input.has(key) ? input.parsed(key, TopicRange::position) : fallback;
   }
 }

@@ -6,6 +6,7 @@ import io.gristmill.SettingsException;
 import io.gristmill.config.JobSettings;
 import io.gristmill.config.TopicRange;
 import io.gristmill.flink.kafka.Clients;
+import io.gristmill.flink.kafka.Topics;
 import io.gristmill.flink.kafka.Transactions;
 import java.util.Collections;
 import java.util.Map;
@@ -22,8 +23,6 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  * One numbered run of a job: the sources, the sink and the limits that its operators are wired to.
  */
 public final class Run {
-  /** What Kafka counts against a topic's limit besides a record's key, value and headers. */
-  private static final int FRAMING_BYTES = 256;
 
   private final JobSettings job;
   private final StreamExecutionEnvironment env;
@@ -93,7 +92,7 @@ public final class Run {
 
   /** The bytes that a record's key, value and headers may add up to in an output topic. */
   public int messageLimit(String topic) {
-    return requireNonNull(topicLimits.get(topic), topic) - FRAMING_BYTES;
+    return requireNonNull(topicLimits.get(topic), topic) - Topics.FRAMING_BYTES;
   }
 
   /** Makes rejects that fit {@code NAME.rejected}. With file output, none is cut. */

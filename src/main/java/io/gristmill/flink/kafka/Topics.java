@@ -51,6 +51,9 @@ public final class Topics implements AutoCloseable {
   /** The limit of the topics created here: room for a batch of wide rows with tree samples. */
   public static final int GENEROUS_MESSAGE_BYTES = 16 << 20;
 
+  /** What Kafka counts against a topic's limit besides a record's key, value and headers. */
+  public static final int FRAMING_BYTES = 256;
+
   private static final String MESSAGE_LIMIT = "max.message.bytes";
   private static final int CONNECT_MILLIS = 3_000;
   private static final int ANSWER_MILLIS = 10_000;

@@ -1,0 +1,130 @@
+package io.gristmill.cli;
+
+import io.gristmill.DataException;
+import io.gristmill.SettingsException;
+import io.gristmill.config.TopicRange;
+import io.gristmill.flink.kafka.Clients;
+import io.gristmill.flink.kafka.Topics;
+import io.gristmill.local.StopSignal;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "tail",
+    description =
+        "Prints a topic's committed records up to its end: batches, scores and rejects in a readable form, and other text as it is.",
+    footer =
+        "%nExample:%n  gristmill tail clicks.batches --rows 5%n  gristmill tail ner.scores --follow")
+final class TailCommand implements Callable<Integer> {
+  private static final Duration POLL = Duration.ofMillis(200);
+
+  /** Without --follow, so long a silence before the end means that the broker has gone. */
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  @Spec CommandSpec spec;
+  @Mixin KafkaOptions kafka;
+
+  @Parameters(paramLabel = "TOPIC", description = "The topic.")
+  String topic;
+
+  @Option(
+      names = {"-f", "--follow"},
+      description = "Goes on waiting for records, until Ctrl-C.")
+  boolean follow;
+
+  @Option(
+      names = "--from",
+      paramLabel = "TIME",
+      description = "A time, or 'end'. Default: the start.")
+  String from = "start";
+
+  @Option(
+      names = {"-n", "--limit"},
+      paramLabel = "N",
+      description = "Stops after so many messages.")
+  long limit = Long.MAX_VALUE;
+
+  @Option(
+      names = "--rows",
+      paramLabel = "N",
+      description = "The rows to show of each batch. Default: ${DEFAULT-VALUE}.")
+  int rows = 3;
+
+  @Option(
+      names = {"--raw", "--json"},
+      description =
+          "For scripts: each message's text as it is, and every row of a batch as a line of JSON.")
+  boolean raw;
+
+  @Override
+  public Integer call() throws IOException {
+    Clients clients = kafka.clients();
+    long position = position();
+    Map<TopicPartition, Long> starts = new HashMap<>();
+    try (Topics topics = Topics.connect(clients)) {
+      topics
+          .offsets(topic, position)
+          .forEach((partition, offset) -> starts.put(new TopicPartition(topic, partition), offset));
+    }
+    Properties settings = clients.consumer();
+    settings.put("auto.offset.reset", "earliest");
+    settings.put("fetch.max.wait.ms", "50");
+    try (var consumer = new KafkaConsumer<byte[], byte[]>(settings);
+        StopSignal signal = StopSignal.install()) {
+      consumer.assign(starts.keySet());
+      starts.forEach(consumer::seek);
+      print(consumer, signal);
+    } catch (KafkaException e) {
+      throw new DataException("cannot read the topic '" + topic + "': " + e.getMessage(), e);
+    }
+    return 0;
+  }
+
+  private void print(KafkaConsumer<byte[], byte[]> consumer, StopSignal signal) throws IOException {
+    PrintWriter out = spec.commandLine().getOut();
+    RecordPrinter printer = new RecordPrinter(out, rows, raw);
+    Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
+    long printed = 0;
+    long heardAt = System.nanoTime();
+    // An error on the output means that its reader has had enough, as head does.
+    while (printed < limit && !signal.await(Duration.ZERO) && !out.checkError()) {
+      if (!follow
+          && ends.entrySet().stream()
+              .allMatch(end -> consumer.position(end.getKey()) >= end.getValue())) {
+        return;
+      }
+      for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+        if (printed++ < limit) {
+          printer.print(record);
+        }
+        heardAt = System.nanoTime();
+      }
+      if (!follow && System.nanoTime() - heardAt > PATIENCE.toNanos()) {
+        throw new DataException("the broker stopped answering before the end of '" + topic + "'");
+      }
+    }
+  }
+
+  private long position() {
+    try {
+      return TopicRange.position(from);
+    } catch (IllegalArgumentException e) {
+      throw new SettingsException("--from: " + e.getMessage(), e);
+    }
+  }
+}
