@@ -2,11 +2,10 @@ package io.gristmill.cli;
 
 import static java.lang.Long.toUnsignedString;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.gristmill.DataException;
 import io.gristmill.SettingsException;
+import io.gristmill.cli.JsonLine.Part;
 import io.gristmill.config.Suggestions;
 import io.gristmill.tree.Node;
 import io.gristmill.tree.RowSampler;
@@ -21,19 +20,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** The ops of {@code tree query}. */
+/** The ops of {@code tree query}. Each checks all before it writes, so no answer stops halfway. */
 final class TreeAnswers {
-  private static final JsonFactory JSON =
-      JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
   private static final int MAX_NUMBERS_PER_SAMPLE = 1 << 24;
 
-  /** An answer that has passed every check, so that writing it cannot stop halfway. */
-  private interface Result {
-    void write(JsonGenerator json) throws IOException;
-  }
-
   private final TreeIndex tree;
-  private final Map<String, Function<TreeQuery, Result>> ops = new LinkedHashMap<>();
+  private final Map<String, Function<TreeQuery, Part>> ops = new LinkedHashMap<>();
 
   TreeAnswers(TreeIndex tree) {
     this.tree = tree;
@@ -75,32 +67,31 @@ final class TreeAnswers {
 
   /** Writes one line, with a result or an error. */
   void answer(String line, Writer out) throws IOException {
-    try (JsonGenerator json = JSON.createGenerator(out)) {
-      json.writeStartObject();
-      try {
-        Result result = resultOf(TreeQuery.parse(line));
-        json.writeFieldName("result");
-        result.write(json);
-      } catch (DataException | SettingsException e) {
-        json.writeStringField("error", e.getMessage());
-      }
-      json.writeEndObject();
-      json.writeRaw('\n');
-    }
+    JsonLine.write(
+        out,
+        json -> {
+          try {
+            Part result = resultOf(TreeQuery.parse(line));
+            json.writeFieldName("result");
+            result.write(json);
+          } catch (DataException | SettingsException e) {
+            json.writeStringField("error", e.getMessage());
+          }
+        });
   }
 
-  private Result resultOf(TreeQuery query) {
-    Function<TreeQuery, Result> op = ops.get(query.op);
+  private Part resultOf(TreeQuery query) {
+    Function<TreeQuery, Part> op = ops.get(query.op);
     if (op == null) {
       throw new DataException(
           "there is no op '%s'; %s".formatted(query.op, Suggestions.hint(query.op, ops.keySet())));
     }
-    Result result = op.apply(query);
+    Part result = op.apply(query);
     query.checkAllUsed();
     return result;
   }
 
-  private Result leafIds(long[] items) {
+  private Part leafIds(long[] items) {
     return numbers(
         Arrays.stream(items).map(item -> tree.leafOfItem(item).orElse(Node.ABSENT).id()).toArray());
   }
@@ -108,7 +99,7 @@ final class TreeAnswers {
   /**
    * Unknown targets cost only their own rows, and are listed. If all are unknown, it is an error.
    */
-  private Result sample(TreeQuery query) {
+  private Part sample(TreeQuery query) {
     RowSampler sampler = new RowSampler(tree, samplerSettings(query));
     long[][] histories = query.unsignedLists("user_input");
     long[] targets = query.unsignedList("index_input");
@@ -157,7 +148,7 @@ final class TreeAnswers {
     return new long[(int) width * sampler.rowsPerSample()];
   }
 
-  private static Result nodes(List<Node> nodes) {
+  private static Part nodes(List<Node> nodes) {
     return json -> {
       json.writeStartArray();
       for (Node node : nodes) {
@@ -172,7 +163,7 @@ final class TreeAnswers {
     };
   }
 
-  private static Result relation(Map<Long, Long> codesById) {
+  private static Part relation(Map<Long, Long> codesById) {
     return json -> {
       json.writeStartObject();
       for (Map.Entry<Long, Long> entry : codesById.entrySet()) {
@@ -182,7 +173,7 @@ final class TreeAnswers {
     };
   }
 
-  private static Result numbers(long[] numbers) {
+  private static Part numbers(long[] numbers) {
     return json -> writeNumbers(json, numbers, 0, numbers.length);
   }
 

@@ -6,7 +6,10 @@ import picocli.CommandLine.Command;
     name = "tree",
     description = "Builds, grows, queries and searches a tree index in Paddle's format.",
     subcommands = {
+      TreeBuildCommand.class,
+      TreeAddCommand.class,
       TreeQueryCommand.class,
+      TreeSearchCommand.class
     },
     footer = "%nExample:%n  gristmill tree build --categories items.csv -o items.pb")
 final class TreeCommand {}

@@ -96,15 +96,17 @@ public final class BatchSampler {
 
   private void sampleNodes(int samples, long[] targets, long[] identities) {
     reserveNodes(Math.multiplyExact(samples, draws.size()));
-    findLeaves(targets, 0, samples);
+    reservePositions(samples * draws.levels());
+    nodes.leavesOfItems(targets, 0, samples, positions);
+    draws.climb(positions, samples);
     unknownTargets = 0;
     int end = 0;
     for (int i = 0; i < samples; i++) {
       if (positions[i] == Nodes.ABSENT) {
         unknownTargets++;
       } else {
-        draws.draw(positions[i], identities[i], drawn);
-        nodes.writeIds(drawn, drawn.length, nodeIds, end);
+        draws.draw(positions, samples, i, identities[i], drawn);
+        nodes.ids.write(drawn, drawn.length, nodeIds, end);
         end += drawn.length;
       }
       nodeOffsets[i + 1] = end;
@@ -130,22 +132,22 @@ public final class BatchSampler {
     int end = 0;
     for (int i = 0; i < samples; i++) {
       int length = itemOffsets[i + 1] - itemOffsets[i];
-      findLeaves(items, itemOffsets[i], length);
+      reservePositions(length);
+      nodes.leavesOfItems(items, itemOffsets[i], length, positions);
       for (int distance = 0; distance < historyLevels; distance++) {
         if (distance > 0) {
           nodes.climb(positions, length);
         }
-        nodes.writeIds(positions, length, history, end);
+        nodes.ids.write(positions, length, history, end);
         end += length;
       }
       historyOffsets[i + 1] = end;
     }
   }
 
-  private void findLeaves(long[] items, int from, int count) {
+  private void reservePositions(int count) {
     if (count > positions.length) {
       positions = new int[Math.max(count, 2 * positions.length)];
     }
-    nodes.leavesOfItems(items, from, count, positions);
   }
 }

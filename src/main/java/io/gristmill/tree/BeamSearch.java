@@ -57,12 +57,10 @@ public final class BeamSearch {
     }
     Beam leaves =
         search(
-            k,
-            (level, positions, scores) ->
-                scorer.score(level, Order.gather(nodes.ids, positions), scores));
+            k, (level, positions, scores) -> scorer.score(level, nodes.ids.at(positions), scores));
     List<Hit> hits = new ArrayList<>(leaves.positions().length);
     for (int leaf : leaves.positions()) {
-      hits.add(new Hit(nodes.itemText(leaf), nodes.ids[leaf], leaves.scores()[hits.size()]));
+      hits.add(new Hit(nodes.itemText(leaf), nodes.ids.at(leaf), leaves.scores()[hits.size()]));
     }
     return hits;
   }

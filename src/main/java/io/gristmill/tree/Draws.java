@@ -49,25 +49,33 @@ final class Draws {
     return 1 + negatives[distance];
   }
 
-  /** Writes the positions of a sample's nodes to {@code out[0, size())}. */
-  void draw(int leaf, long identity, int[] out) {
-    int at = 0;
+  /**
+   * Given leaves in {@code paths[0, count)}, appends their ancestors, one level after another. For
+   * many leaves that is faster than leaf by leaf, where each step waits for the last.
+   */
+  void climb(int[] paths, int count) {
+    for (int i = 0; i < count * (levels() - 1); i++) {
+      paths[count + i] = paths[i] == Nodes.ABSENT ? Nodes.ABSENT : nodes.parents[paths[i]];
+    }
+  }
+
+  /** Writes the positions of the nodes for one of the leaves that were climbed from. */
+  void draw(int[] paths, int count, int index, long identity, int[] out) {
     long sample = BitMixer.mix64(seed ^ BitMixer.mix64(identity));
-    int positive = leaf;
-    int level = nodes.shape.leafLevel();
-    for (int count : negatives) {
+    int at = 0;
+    for (int distance = 0; distance < levels(); distance++) {
+      int level = nodes.shape.leafLevel() - distance;
+      int positive = paths[distance * count + index];
       out[at++] = positive;
       int first = nodes.levelStart(level);
       long others = nodes.levelSize(level) - 1L;
       long state = BitMixer.mix64(sample + level * STEP);
-      for (int i = 0; i < count; i++) {
+      for (int end = at + negatives[distance]; at < end; at++) {
         state += STEP;
         int drawn = first + (int) Math.multiplyHigh(BitMixer.mix64(state) >>> 1, 2 * others);
         // One more from the positive on, so that it is never drawn and nothing is redrawn.
-        out[at++] = drawn + ((positive - 1 - drawn) >>> 31);
+        out[at] = drawn + ((positive - 1 - drawn) >>> 31);
       }
-      positive = nodes.parents[positive];
-      level--;
     }
   }
 }

@@ -87,8 +87,8 @@ public final class Embeddings extends Catalogue {
     for (int i = 0; i < dimension; i++) {
       if (Float.isNaN(vector[i]) || Math.abs(vector[i]) > MAX_MAGNITUDE) {
         throw new DataException(
-            "number %d of %s is %s, but must lie within +-1e15; mend or remove this vector"
-                .formatted(i + 1, id, vector[i]));
+            "number %d of the vector of %s is %s, but must lie within +-1e15; mend or remove this vector"
+                .formatted(i + 1, id, Float.isNaN(vector[i]) ? "missing or NaN" : vector[i]));
       }
     }
   }

@@ -39,7 +39,7 @@ final class Inheritance {
     this.old = old;
     this.skeleton = skeleton;
     ids = new long[skeleton.size()];
-    old.writeIds(oldLeaves, oldLeaves.length, ids, skeleton.firstLeaf);
+    old.ids.write(oldLeaves, oldLeaves.length, ids, skeleton.firstLeaf);
     newAncestors =
         IntStream.range(skeleton.firstLeaf, skeleton.size()).filter(p -> ids[p] != 0).toArray();
     oldAncestors = Arrays.stream(oldLeaves).filter(leaf -> leaf != Nodes.ABSENT).toArray();
@@ -69,7 +69,7 @@ final class Inheritance {
   }
 
   private void pass(int oldPosition, int newPosition) {
-    ids[newPosition] = old.ids[oldPosition];
+    ids[newPosition] = old.ids.at(oldPosition);
     passedOn.set(oldPosition);
   }
 

@@ -14,7 +14,7 @@ final class Nodes {
 
   final Shape shape;
   final long[] codes;
-  final long[] ids;
+  final NodeIds ids;
 
   /** The position of each node's parent, which therefore ascends too. */
   final int[] parents;
@@ -31,14 +31,11 @@ final class Nodes {
   private final KeyIndex leavesById;
   private final KeyIndex leavesByItem;
 
-  /** What the indices of {@link #leavesByItem} lack to be positions. */
-  private final int itemOffset;
-
   Nodes(Shape shape, NodeList list) {
     this.shape = shape;
     int[] order = Order.of(list.codes.buffer, list.size());
     codes = Order.gather(list.codes.buffer, order);
-    ids = Order.gather(list.ids.buffer, order);
+    ids = new NodeIds(Order.gather(list.ids.buffer, order));
     names = list.names.gather(order);
     probabilities = gatherProbabilities(list, order);
     parents = linkParents();
@@ -46,10 +43,10 @@ final class Nodes {
     Arrays.setAll(levelStarts, level -> firstAtOrAfter(shape.firstCode(level)));
     checkLevels(list, order);
     checkIds();
-    leavesById = new KeyIndex(ids, firstLeaf(), size(), this::refuseRepeatedId);
+    Span leaves = new Span(firstLeaf(), size() - firstLeaf());
+    leavesById = new KeyIndex(leaves, ids::at, this::refuseRepeatedId);
     named = everyLeafHasName();
-    leavesByItem = named ? indexNames() : leavesById;
-    itemOffset = named ? firstLeaf() : 0;
+    leavesByItem = named ? new KeyIndex(leaves, names::item, this::refuseRepeatedItem) : leavesById;
   }
 
   int size() {
@@ -75,16 +72,16 @@ final class Nodes {
 
   Node node(int position) {
     return new Node(
-        ids[position], position >= firstLeaf(), probability(position), names.text(position));
+        ids.at(position), position >= firstLeaf(), probability(position), names.text(position));
   }
 
   long item(int leaf) {
-    return named ? names.item(leaf) : ids[leaf];
+    return named ? names.item(leaf) : ids.at(leaf);
   }
 
   /** A leaf's item as its user wrote it. */
   String itemText(int leaf) {
-    return named ? names.text(leaf) : toUnsignedString(ids[leaf]);
+    return named ? names.text(leaf) : toUnsignedString(ids.at(leaf));
   }
 
   int withCode(long code) {
@@ -118,23 +115,12 @@ final class Nodes {
   }
 
   int leafOfItem(long item) {
-    int found = leavesByItem.find(item);
-    return found == ABSENT ? ABSENT : found + itemOffset;
+    return leavesByItem.find(item);
   }
 
   /** As {@link #leafOfItem} for {@code items[from, from + count)}, but faster. */
   void leavesOfItems(long[] items, int from, int count, int[] leaves) {
     leavesByItem.findAll(items, from, count, leaves);
-    for (int i = 0; i < count; i++) {
-      leaves[i] += leaves[i] == ABSENT ? 0 : itemOffset;
-    }
-  }
-
-  /** Writes the ids of {@code positions[0, count)}, with 0 for an absent node. */
-  void writeIds(int[] positions, int count, long[] out, int at) {
-    for (int i = 0; i < count; i++) {
-      out[at + i] = positions[i] == ABSENT ? 0 : ids[positions[i]];
-    }
   }
 
   /** Replaces {@code positions[0, count)} by their parents. */
@@ -210,25 +196,25 @@ final class Nodes {
   private void checkIds() {
     // PaddleRec gives the root id 0. That is harmless, since the root is never sampled.
     for (int position = Math.min(1, firstLeaf()); position < size(); position++) {
-      if (ids[position] == 0) {
+      if (ids.at(position) == 0) {
         throw new DataException(
             "the %s at code %d has id 0, which stands for padding"
                 .formatted(position < firstLeaf() ? "node" : "leaf", codes[position]));
       }
     }
-    KeyIndex unused = new KeyIndex(ids, 0, size(), this::refuseRepeatedId);
+    KeyIndex unused = new KeyIndex(new Span(0, size()), ids::at, this::refuseRepeatedId);
   }
 
   private void refuseRepeatedId(int position) {
     int first = 0;
-    while (ids[first] != ids[position]) {
+    while (ids.at(first) != ids.at(position)) {
       first++;
     }
     throw new DataException(
         "%s id %s is repeated, at codes %d and %d"
             .formatted(
                 first < firstLeaf() ? "node" : "leaf",
-                toUnsignedString(ids[position]),
+                toUnsignedString(ids.at(position)),
                 codes[first],
                 codes[position]));
   }
@@ -242,17 +228,8 @@ final class Nodes {
     return true;
   }
 
-  private KeyIndex indexNames() {
-    long[] items = new long[size() - firstLeaf()];
-    Arrays.setAll(items, i -> names.item(firstLeaf() + i));
-    return new KeyIndex(
-        items,
-        0,
-        items.length,
-        i -> {
-          throw new DataException(
-              "item %s is repeated, at code %d"
-                  .formatted(names.text(firstLeaf() + i), codes[firstLeaf() + i]));
-        });
+  private void refuseRepeatedItem(int leaf) {
+    throw new DataException(
+        "item %s is repeated, at code %d".formatted(names.text(leaf), codes[leaf]));
   }
 }

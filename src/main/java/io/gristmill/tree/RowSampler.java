@@ -36,16 +36,14 @@ public final class RowSampler {
     if (leaf == Nodes.ABSENT) {
       return 0;
     }
-    int[] drawn = new int[draws.size()];
-    draws.draw(leaf, identity, drawn);
-    long[] ids = Order.gather(nodes.ids, drawn);
+    long[] ids = drawIds(leaf, identity);
     long[] features = hierarchy ? history.clone() : history;
     int[] ancestors = hierarchy ? nodes.leavesWithIds(history) : new int[0];
     int row = 0;
     for (int distance = 0; distance < draws.levels(); distance++) {
       if (hierarchy && distance > 0) {
         nodes.climb(ancestors, ancestors.length);
-        nodes.writeIds(ancestors, ancestors.length, features, 0);
+        nodes.ids.write(ancestors, ancestors.length, features, 0);
       }
       for (int i = 0; i < draws.sizeAt(distance); i++) {
         System.arraycopy(features, 0, out, at, features.length);
@@ -55,5 +53,14 @@ public final class RowSampler {
       }
     }
     return row;
+  }
+
+  private long[] drawIds(int leaf, long identity) {
+    int[] path = new int[draws.levels()];
+    path[0] = leaf;
+    draws.climb(path, 1);
+    int[] drawn = new int[draws.size()];
+    draws.draw(path, 1, 0, identity, drawn);
+    return nodes.ids.at(drawn);
   }
 }

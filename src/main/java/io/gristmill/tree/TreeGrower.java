@@ -57,7 +57,8 @@ public final class TreeGrower {
     long leaves = (long) tree.leafCount() + newRows.length;
     int height = Math.max(tree.height(), Shape.holding(leaves, tree.branch()).height());
     Placement placement = place(new Shape(height, tree.branch()), neighbours);
-    if (placement.strays() > TOLERATED_STRAYS * newRows.length
+    if (height == tree.height()
+        && placement.strays() > TOLERATED_STRAYS * newRows.length
         && leaves > CROWDED * placement.shape().slots(height - 1)) {
       placement = place(new Shape(height + 1, tree.branch()), neighbours);
     }
@@ -89,7 +90,7 @@ public final class TreeGrower {
     for (int position = 0; position < old.size(); position++) {
       boolean leaf = position >= old.firstLeaf();
       long code = leaf ? movedCode(position, shape) : old.codes[position];
-      list.add(code, old.ids[position], leaf, old.probability(position));
+      list.add(code, old.ids.at(position), leaf, old.probability(position));
       list.names.add(leaf ? old.itemText(position) : old.names.text(position));
     }
     for (int i = 0; i < newRows.length; i++) {

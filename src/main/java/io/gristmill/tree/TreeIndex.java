@@ -37,7 +37,8 @@ public final class TreeIndex {
 
   TreeIndex(Nodes nodes, long lastUsedId) {
     this.nodes = nodes;
-    largestId = Arrays.stream(nodes.ids).reduce(0, TreeIndex::unsignedMax);
+    largestId =
+        IntStream.range(0, nodes.size()).mapToLong(nodes.ids::at).reduce(0, TreeIndex::unsignedMax);
     this.lastUsedId = unsignedMax(lastUsedId, largestId);
   }
 
@@ -67,6 +68,11 @@ public final class TreeIndex {
   /** Whether a file that begins with these bytes is meant to be a tree. */
   public static boolean looksLikeTree(byte[] head) {
     return TreeFormat.FIRST_RECORD.matcher(new String(head, ISO_8859_1)).lookingAt();
+  }
+
+  /** Writes a tree file, whole or not at all. */
+  public void write(Path file) throws IOException {
+    LocalFiles.write(file, this::write);
   }
 
   /** Writes the tree in Paddle's format. The stream stays open. */

@@ -32,7 +32,7 @@ final class TreeWriter {
 
   private int encodeNode(Nodes nodes, int position) throws IOException {
     CodedOutputStream node = CodedOutputStream.newInstance(value);
-    writeNumber(node, TreeFormat.ID, nodes.ids[position]);
+    writeNumber(node, TreeFormat.ID, nodes.ids.at(position));
     writeNumber(node, TreeFormat.IS_LEAF, position >= nodes.firstLeaf() ? 1 : 0);
     node.writeUInt32NoTag(TreeFormat.PROBABILITY);
     node.writeFloatNoTag(nodes.probability(position));

@@ -11,7 +11,7 @@ import java.util.SplittableRandom;
  * is the one whose centres lie farthest apart. Balancing only after plain k-means does worse.
  */
 final class TwoMeans {
-  private static final int STARTS = 4;
+  private static final int STARTS = 8;
   private static final int SAMPLE_SIZE = 512;
   private static final int MAX_STEPS = 30;
 
@@ -47,7 +47,11 @@ final class TwoMeans {
     Span rightSample = sample(right, share);
     double best = -1;
     for (int start = 0; start < STARTS; start++) {
-      aimAtRandom(leftSample, rightSample);
+      if (start % 2 == 1 && left.size() != right.size()) {
+        turnAround();
+      } else {
+        aimAtRandom(leftSample, rightSample);
+      }
       cut(leftSample, rightSample);
       double separation = improve(leftSample, rightSample);
       if (separation > best) {
@@ -103,6 +107,13 @@ final class TwoMeans {
     points.addTo(gap, pointAt(first, left, right), -1);
     points.addTo(gap, pointAt(second, left, right), 1);
     aimAlongGap();
+  }
+
+  /** Tries the same cut with the larger span on the other side. */
+  private void turnAround() {
+    for (int i = 0; i < direction.length; i++) {
+      direction[i] = -direction[i];
+    }
   }
 
   private static int pointAt(int index, Span left, Span right) {

@@ -1,0 +1,197 @@
+package io.gristmill.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.gristmill.DataException;
+import io.gristmill.SettingsException;
+import io.gristmill.cli.TreeTables.IdColumn;
+import io.gristmill.sample.Ids;
+import io.gristmill.store.LocalFiles;
+import io.gristmill.tree.BeamSearch;
+import io.gristmill.tree.BeamSearch.Hit;
+import io.gristmill.tree.Embeddings;
+import io.gristmill.tree.TreeIndex;
+import io.gristmill.tree.Truth;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "search",
+    description = {
+      "Finds each query's best items by beam search. A node's score is the dot product of its"
+          + " embedding and the query's vector.",
+      "Prints a line of JSON for each query; or, with --truth, one line with recall and precision."
+    },
+    footer = {
+      "%nExamples:",
+      "  gristmill tree search items.pb --embeddings nodes.csv --queries users.csv -k 2",
+      "  {\"query\":\"ann\",\"items\":[\"17\",\"4\"],\"scores\":[1.5,0.75]}",
+      "",
+      "  gristmill tree search items.pb --embeddings nodes.csv --queries users.csv \\",
+      "    --truth bought.csv",
+      "  {\"k\":50,\"queries\":900,\"recall\":0.125,\"precision\":0.02,...}"
+    })
+final class TreeSearchCommand implements Callable<Integer> {
+  private static final int QUERIES_AT_ONCE = 256;
+
+  @Spec CommandSpec spec;
+
+  @Parameters(paramLabel = "TREE", description = "The tree file.")
+  Path treeFile;
+
+  @Option(
+      names = "--embeddings",
+      required = true,
+      paramLabel = "FILE",
+      description = "Rows of a node id and its vector, for inner nodes and leaves: 3,0.25,-0.5.")
+  Path nodesFile;
+
+  @Option(
+      names = "--queries",
+      required = true,
+      paramLabel = "FILE",
+      description = "Rows of a query's id and its vector: ann,0.5,1.")
+  Path queriesFile;
+
+  @Option(
+      names = "--truth",
+      paramLabel = "FILE",
+      description = "Rows of a query's id and one item that should be found for it: ann,17.")
+  @Nullable Path truthFile;
+
+  @Option(
+      names = {"-k", "--k"},
+      paramLabel = "K",
+      description = "How many items to find. Default: 50.")
+  int k = 50;
+
+  @Option(
+      names = "--beam",
+      paramLabel = "WIDTH",
+      description = "How many nodes to keep on each level. Default: K.")
+  @Nullable Integer beam;
+
+  @Option(
+      names = "--exhaustive",
+      description = "Scores every leaf instead, which shows what the beam loses.")
+  boolean exhaustive;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Writes each query's line here, with or without --truth.")
+  @Nullable Path output;
+
+  @Override
+  public Integer call() throws IOException {
+    int width = width();
+    TreeIndex tree = TreeIndex.read(treeFile);
+    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter err = spec.commandLine().getErr();
+    Truth.Score score;
+    try (Progress progress = new Progress(err)) {
+      TreeTables tables = new TreeTables(err, progress);
+      Run run =
+          new Run(
+              new BeamSearch(tree, width),
+              tables.embeddings(List.of(nodesFile), IdColumn.of(TreeTables.NODE)),
+              tables.embeddings(List.of(queriesFile), IdColumn.of(TreeTables.QUERY)),
+              (truthFile == null ? new Truth() : tables.truth(truthFile)).newScore(tree),
+              progress);
+      if (output != null) {
+        LocalFiles.write(output, stream -> searchAll(run, new OutputStreamWriter(stream, UTF_8)));
+      } else {
+        searchAll(run, truthFile == null ? out : Writer.nullWriter());
+      }
+      score = run.score();
+    }
+    if (truthFile != null) {
+      printScore(score, out);
+    }
+    return 0;
+  }
+
+  private record Run(
+      BeamSearch search,
+      Embeddings nodes,
+      Embeddings queries,
+      Truth.Score score,
+      Progress progress) {}
+
+  private int width() {
+    if (exhaustive && beam != null) {
+      throw new SettingsException("give --beam or --exhaustive, not both");
+    }
+    int width = exhaustive ? Integer.MAX_VALUE : beam != null ? beam : k;
+    if (k < 1 || width < k) {
+      throw new SettingsException("-k must be at least 1, and --beam at least as large as -k");
+    }
+    return width;
+  }
+
+  private void searchAll(Run run, Writer results) throws IOException {
+    Embeddings queries = run.queries();
+    for (int from = 0; from < queries.size(); from += QUERIES_AT_ONCE) {
+      List<List<Hit>> found =
+          IntStream.range(from, Math.min(queries.size(), from + QUERIES_AT_ONCE))
+              .parallel()
+              .mapToObj(row -> run.search().top(k, run.nodes().scorer(queries.vector(row))))
+              .toList();
+      for (int i = 0; i < found.size(); i++) {
+        String query = queries.id(from + i);
+        run.score().add(Ids.of(query), found.get(i));
+        writeHits(query, found.get(i), results);
+      }
+      run.progress().show("Searching: %,d of %,d queries".formatted(from, queries.size()));
+    }
+  }
+
+  private static void writeHits(String query, List<Hit> hits, Writer out) throws IOException {
+    JsonLine.write(
+        out,
+        json -> {
+          json.writeStringField("query", query);
+          json.writeArrayFieldStart("items");
+          for (Hit hit : hits) {
+            json.writeString(hit.item());
+          }
+          json.writeEndArray();
+          json.writeArrayFieldStart("scores");
+          for (Hit hit : hits) {
+            json.writeNumber(hit.score());
+          }
+          json.writeEndArray();
+        });
+  }
+
+  private void printScore(Truth.Score score, Writer out) throws IOException {
+    if (score.queries() == 0) {
+      throw new DataException(
+          "no query of %s is in %s; each row of truth is a query's id and then an item"
+              .formatted(queriesFile, truthFile));
+    }
+    JsonLine.write(
+        out,
+        json -> {
+          json.writeNumberField("k", k);
+          json.writeNumberField("queries", score.queries());
+          json.writeNumberField("recall", score.recall());
+          json.writeNumberField("precision", score.precision());
+          json.writeNumberField("queries_without_truth", score.queriesWithoutTruth());
+          json.writeNumberField("queries_without_vector", score.queriesNotSearched());
+          json.writeNumberField("truth_not_in_tree", score.truthNotInTree());
+        });
+  }
+}
