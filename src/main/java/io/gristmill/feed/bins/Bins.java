@@ -1,0 +1,166 @@
+package io.gristmill.feed.bins;
+
+import io.gristmill.DataException;
+import io.gristmill.SettingsException;
+import io.gristmill.binning.BinParameters;
+import io.gristmill.config.Suggestions;
+import io.gristmill.format.Layout;
+import io.gristmill.sample.Field;
+import io.gristmill.sample.Kind;
+import io.gristmill.sample.Role;
+import io.gristmill.sample.Schema;
+import io.gristmill.store.LocalFiles;
+import io.gristmill.store.Version;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of a bins file: how each feature's values become bins, and what records they were
+ * fitted on. Immutable and thread-safe. A {@link Binner} applies it to rows.
+ */
+public final class Bins {
+  /** The most Dataset columns, counting each index of a sparse feature. */
+  public static final int MAX_COLUMNS = 5_000_000;
+
+  /**
+   * What the bins were fitted on.
+   *
+   * @param schema every field, binned or not
+   * @param rows how many rows the sample stood for
+   */
+  public record Origin(Layout layout, Schema schema, long rows, int sampledRows) {}
+
+  private final String name;
+  private final @Nullable String version;
+  private final Origin origin;
+  private final ClassLabels classes;
+  private final Map<String, FeatureBins> features = new LinkedHashMap<>();
+  private final BinParameters parameters;
+
+  /**
+   * Bins that come from no file have a null version, which is then worked out when it is needed.
+   */
+  Bins(
+      String name,
+      @Nullable String version,
+      Origin origin,
+      ClassLabels classes,
+      List<FeatureBins> features,
+      BinParameters parameters) {
+    this.name = name;
+    this.version = version;
+    this.origin = origin;
+    this.classes = classes;
+    features.forEach(feature -> this.features.put(feature.name(), feature));
+    this.parameters = parameters;
+  }
+
+  /** Reads and checks a bins file, packed or not. */
+  public static Bins read(Path file) throws IOException {
+    try (InputStream in = LocalFiles.open(file)) {
+      return read(file.toString(), in.readAllBytes());
+    }
+  }
+
+  /**
+   * Reads and checks the content of a bins file. The name is for messages.
+   *
+   * @throws DataException if it is not a bins file, or is damaged
+   */
+  public static Bins read(String name, byte[] content) {
+    return BinsReader.read(name, content);
+  }
+
+  /** Whether a file that starts with these bytes is meant to be a bins file. */
+  public static boolean recognises(byte[] head) {
+    return BinsReader.recognises(head);
+  }
+
+  /** The content of a bins file. Equal bins give equal bytes. */
+  public byte[] toJson() {
+    return BinsWriter.write(this);
+  }
+
+  /** The first 12 hex digits of the file's SHA-256. */
+  public String version() {
+    return version != null ? version : Version.idOf(toJson());
+  }
+
+  public Origin origin() {
+    return origin;
+  }
+
+  public BinParameters parameters() {
+    return parameters;
+  }
+
+  /** The classes of the label; {@link ClassLabels#NONE} if it was not one of classes. */
+  public ClassLabels classes() {
+    return classes;
+  }
+
+  /** The fitted features, in the order of their Dataset columns. */
+  public List<FeatureBins> features() {
+    return List.copyOf(features.values());
+  }
+
+  public Optional<FeatureBins> feature(String name) {
+    return Optional.ofNullable(features.get(name));
+  }
+
+  Collection<String> featureNames() {
+    return features.keySet();
+  }
+
+  /** For each column of a schema, the bins of its feature if that is among the named. */
+  @Nullable FeatureBins[] match(Schema schema, Collection<String> binned) {
+    Map<String, Integer> columns = new HashMap<>();
+    for (int column = 0; column < schema.fields().size(); column++) {
+      if (schema.fields().get(column).role() == Role.FEATURE) {
+        columns.put(schema.fields().get(column).name(), column);
+      }
+    }
+    @Nullable FeatureBins[] matched = new FeatureBins[schema.fields().size()];
+    for (String feature : binned) {
+      Integer column = columns.get(feature);
+      if (column == null) {
+        throw mismatch("was fitted with the feature '" + feature + "', which the settings lack");
+      }
+      matched[column] = match(schema.fields().get(column));
+    }
+    return matched;
+  }
+
+  private FeatureBins match(Field field) {
+    FeatureBins feature = features.get(field.name());
+    if (feature == null) {
+      throw mismatch(
+          "has no bins for '%s' (%s)"
+              .formatted(field.name(), Suggestions.hint(field.name(), featureNames())));
+    }
+    Field fitted = feature.field();
+    if (fitted.kind() != field.kind()) {
+      throw mismatch(
+          "has '%s' as a %s, not a %s"
+              .formatted(
+                  field.name(), JsonValue.nameOf(fitted.kind()), JsonValue.nameOf(field.kind())));
+    }
+    if (field.kind() != Kind.SPARSE && !fitted.equals(field)) {
+      throw mismatch("has '" + field.name() + "' with another vocabulary or hash");
+    }
+    return feature;
+  }
+
+  private SettingsException mismatch(String problem) {
+    return new SettingsException(
+        name + " " + problem + "; fit again for these settings with 'gristmill bins fit CONFIG'");
+  }
+}

@@ -1,0 +1,119 @@
+package io.gristmill.feed.bins;
+
+import io.gristmill.binning.BinMapper;
+import io.gristmill.sample.Field;
+import io.gristmill.sample.Kind;
+import io.gristmill.sample.Rows;
+import io.gristmill.sample.SparseColumn;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The fitted bins of one feature. Immutable and thread-safe.
+ *
+ * <p>A number or a category is one column of a LightGBM Dataset, and a sparse feature or a text is
+ * a column for each index. Whatever fitting found no bins for has bin 0: a rare, unseen or missing
+ * category, a feature that tells no rows apart, and an index that was never seen.
+ */
+public final class FeatureBins {
+  private final Field field;
+  private final int firstColumn;
+  private final BinMapper[] mappers;
+  private final List<String> categories;
+  private final TextIndex categoryBins;
+  private final int binCount;
+
+  FeatureBins(Field field, int firstColumn, List<BinMapper> mappers, List<String> categories) {
+    this.field = field;
+    this.firstColumn = firstColumn;
+    this.mappers = mappers.toArray(new BinMapper[0]);
+    this.categories = List.copyOf(categories);
+    this.categoryBins = TextIndex.of(categories);
+    int most = 1;
+    for (BinMapper mapper : this.mappers) {
+      most = Math.max(most, mapper.binCount());
+    }
+    this.binCount = most;
+  }
+
+  /** Ids and hash buckets are not binned. */
+  static boolean canBin(Field field) {
+    return field.kind() == Kind.NUMBER
+        || isSparse(field)
+        || (field.kind() == Kind.CATEGORY && field.dim() == 0);
+  }
+
+  static boolean isSparse(Field field) {
+    return field.kind() == Kind.SPARSE || field.kind() == Kind.TEXT;
+  }
+
+  public Field field() {
+    return field;
+  }
+
+  public String name() {
+    return field.name();
+  }
+
+  /** Whether a row has index and value pairs, and not one value. */
+  public boolean isSparse() {
+    return isSparse(field);
+  }
+
+  /** Where the feature starts among the columns of a Dataset, and of LightGBM's input. */
+  public int firstColumn() {
+    return firstColumn;
+  }
+
+  /** How many columns it takes there. */
+  public int width() {
+    return mappers.length;
+  }
+
+  /** Every bin is below this: for a sparse feature, the bins of any index. */
+  public int binCount() {
+    return binCount;
+  }
+
+  /** The mapper of an index, which is 0 unless the feature is sparse. */
+  public BinMapper mapper(int index) {
+    return index < mappers.length ? mappers[index] : BinMapper.trivial();
+  }
+
+  /** The texts of a category. The one at place n has the number n and the bin n + 1. */
+  public List<String> categories() {
+    return categories;
+  }
+
+  /** The name of one of its columns for people, such as {@code price} or {@code terms[17]}. */
+  public String nameOf(int index) {
+    return isSparse() ? name() + "[" + index + "]" : name();
+  }
+
+  List<BinMapper> mappers() {
+    return Arrays.asList(mappers);
+  }
+
+  /** How many bins {@link #bin} writes: one a row, or one an entry. */
+  int size(Rows rows, int column) {
+    return isSparse() ? rows.sparse(column).offsets()[rows.size()] : rows.size();
+  }
+
+  void bin(Rows rows, int column, int[] bins) {
+    if (isSparse()) {
+      binEntries(rows.sparse(column), size(rows, column), bins);
+    } else if (field.kind() == Kind.CATEGORY) {
+      categoryBins.findAll(rows.texts(column), rows.size(), bins);
+    } else {
+      mappers[0].bin(rows.numbers(column).values(), 0, rows.size(), bins, 0);
+    }
+  }
+
+  private void binEntries(SparseColumn column, int entries, int[] bins) {
+    int[] indices = column.indices();
+    double[] values = column.values();
+    for (int entry = 0; entry < entries; entry++) {
+      bins[entry] = mapper(indices[entry]).bin(values[entry]);
+    }
+  }
+}

@@ -1,0 +1,162 @@
+package io.gristmill.feed.bins;
+
+import io.gristmill.binning.BinMapper;
+import io.gristmill.binning.BinStatistics;
+import io.gristmill.feed.bins.Drift.Reading;
+import io.gristmill.sample.Kind;
+import io.gristmill.sample.Rows;
+import io.gristmill.sample.SparseColumn;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The recent counts of one feature, in two generations: the older is dropped as a whole. */
+final class FeatureDrift {
+  private final Binner binner;
+  private final int column;
+  private final FeatureBins feature;
+
+  /** Null for an index of a sparse feature that has no bins. */
+  private final @Nullable Tally[] tallies;
+
+  /** A sparse feature's entries whose index has bins, and those whose index has none. */
+  private final Counts entries = new Counts(2);
+
+  FeatureDrift(Binner binner, int column) {
+    this.binner = binner;
+    this.column = column;
+    this.feature = binner.feature(column);
+    this.tallies = new Tally[feature.width()];
+    for (int index = 0; index < tallies.length; index++) {
+      if (!feature.isSparse() || !feature.mapper(index).isTrivial()) {
+        tallies[index] = new Tally(feature.nameOf(index), feature.mapper(index));
+      }
+    }
+  }
+
+  void observe(Rows rows, int first, int stride) {
+    int[] bins = binner.bins(column);
+    Tally only = feature.isSparse() ? null : tallies[0];
+    if (only == null) {
+      for (int row = first; row < rows.size(); row += stride) {
+        observeEntries(rows.sparse(column), row, bins);
+      }
+    } else if (feature.field().kind() == Kind.CATEGORY) {
+      int[] offsets = rows.texts(column).offsets();
+      for (int row = first; row < rows.size(); row += stride) {
+        only.add(bins[row], offsets[row] == offsets[row + 1] ? Double.NaN : 0);
+      }
+    } else {
+      double[] values = rows.numbers(column).values();
+      for (int row = first; row < rows.size(); row += stride) {
+        only.add(bins[row], values[row]);
+      }
+    }
+  }
+
+  private void observeEntries(SparseColumn sparse, int row, int[] bins) {
+    for (int entry = sparse.offsets()[row]; entry < sparse.offsets()[row + 1]; entry++) {
+      int index = sparse.indices()[entry];
+      Tally tally = index < tallies.length ? tallies[index] : null;
+      entries.add(tally == null ? 1 : 0);
+      if (tally != null) {
+        tally.add(bins[entry], sparse.values()[entry]);
+      }
+    }
+  }
+
+  void age() {
+    entries.age();
+    for (Tally tally : tallies) {
+      if (tally != null) {
+        tally.counts.age();
+      }
+    }
+  }
+
+  void report(int rows, Consumer<Reading> readings) {
+    double mostPsi = 0;
+    for (Tally tally : tallies) {
+      if (tally != null) {
+        Reading reading = tally.read(rows);
+        mostPsi = Math.max(mostPsi, reading.psi());
+        readings.accept(reading);
+      }
+    }
+    if (feature.isSparse()) {
+      int[] recent = entries.recent();
+      double unseen = recent[1] / Math.max(1.0, (double) recent[0] + recent[1]);
+      readings.accept(new Reading(feature.name(), mostPsi, 0, unseen));
+    }
+  }
+
+  /** One column's counts: a place for each bucket, and then the missing and the unseen values. */
+  private static final class Tally {
+    private final String name;
+    private final Buckets buckets;
+    private final Counts counts;
+    private final int zeroBucket;
+    private final boolean categorical;
+    private final double least;
+    private final double greatest;
+
+    Tally(String name, BinMapper mapper) {
+      BinStatistics fitted = mapper.statistics();
+      this.name = name;
+      buckets = new Buckets(mapper);
+      counts = new Counts(buckets.size() + 2);
+      zeroBucket = buckets.of(mapper.defaultBin());
+      categorical = mapper.isCategorical();
+      least = mapper.isTrivial() ? Double.NEGATIVE_INFINITY : fitted.min();
+      greatest = mapper.isTrivial() ? Double.POSITIVE_INFINITY : fitted.max();
+    }
+
+    void add(int bin, double value) {
+      counts.add(buckets.of(bin));
+      if (Double.isNaN(value)) {
+        counts.add(buckets.size());
+      } else if (categorical ? bin == 0 : value < least || value > greatest) {
+        counts.add(buckets.size() + 1);
+      }
+    }
+
+    Reading read(int rows) {
+      int[] recent = counts.recent();
+      int absent = rows;
+      for (int bucket = 0; bucket < buckets.size(); bucket++) {
+        absent -= recent[bucket];
+      }
+      recent[zeroBucket] += absent;
+      return new Reading(
+          name,
+          buckets.stabilityIndex(recent, rows),
+          (double) recent[buckets.size()] / rows,
+          (double) recent[buckets.size() + 1] / rows);
+    }
+  }
+
+  /** The newer generation, and then the older one. */
+  private static final class Counts {
+    private final int[] both;
+
+    Counts(int size) {
+      both = new int[2 * size];
+    }
+
+    void add(int place) {
+      both[place]++;
+    }
+
+    void age() {
+      int size = both.length / 2;
+      System.arraycopy(both, 0, both, size, size);
+      Arrays.fill(both, 0, size, 0);
+    }
+
+    int[] recent() {
+      int[] sums = new int[both.length / 2];
+      Arrays.setAll(sums, place -> both[place] + both[sums.length + place]);
+      return sums;
+    }
+  }
+}
