@@ -173,7 +173,8 @@ public final class ChunkCounter {
         predicted.tags[kept++] = predicted.tags[i];
       }
     }
-    gold.length = predicted.length = kept;
+    gold.truncate(kept);
+    predicted.truncate(kept);
     gold.signs = predicted.signs = 0;
   }
 }

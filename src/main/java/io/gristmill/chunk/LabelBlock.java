@@ -60,7 +60,7 @@ final class LabelBlock {
   boolean count(int[] offsets, int first, int end, Counts counts) {
     from = offsets[first];
     to = offsets[end];
-    if (to - from > SIZE || !inRange(gold) || !inRange(predicted)) {
+    if (to - from > SIZE || !inRange()) {
       return false;
     }
     counts.numberTypesBy(lexicon);
@@ -76,11 +76,11 @@ final class LabelBlock {
     return true;
   }
 
-  private boolean inRange(int[] labels) {
+  private boolean inRange() {
     int last = numbering.length - 1;
     int signs = 0;
     for (int i = from; i < to; i++) {
-      signs |= labels[i] | (last - labels[i]);
+      signs |= gold[i] | (last - gold[i]) | predicted[i] | (last - predicted[i]);
     }
     return signs >= 0;
   }
@@ -125,8 +125,8 @@ final class LabelBlock {
         at--;
       }
       int sequence = sequenceOf(at - from);
-      goldStretch.length = 0;
-      predictedStretch.length = 0;
+      goldStretch.truncate(0);
+      predictedStretch.truncate(0);
       do {
         goldStretch.append(numbering[gold[at]]);
         predictedStretch.append(numbering[predicted[at]]);

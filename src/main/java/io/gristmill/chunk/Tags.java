@@ -21,7 +21,9 @@ public final class Tags {
   private static final int SAME_TYPE = 4;
   private static final int NEW_TYPE = 8;
 
+  /** Past {@link #length} every tag is the outside, so adding one writes nothing. */
   int[] tags = new int[64];
+
   int length;
 
   /** Negative if some tag is padding, or an integer that has not been given its meaning. */
@@ -45,6 +47,14 @@ public final class Tags {
   public void add(String tag) {
     byte[] bytes = tag.getBytes(UTF_8);
     add(bytes, 0, bytes.length);
+  }
+
+  /** Adds the tag O so many times. */
+  public void addOutsides(int count) {
+    while (count > tags.length - length) {
+      grow();
+    }
+    length += count;
   }
 
   /** Adds an integer tag, or -100 for padding. */
@@ -104,7 +114,7 @@ public final class Tags {
 
   void clear(Lexicon current) {
     lexicon = current;
-    length = 0;
+    truncate(0);
     signs = 0;
   }
 
@@ -115,6 +125,11 @@ public final class Tags {
       count += -(tags[i] ^ other.tags[i]) >>> 31;
     }
     return count;
+  }
+
+  void truncate(int kept) {
+    Arrays.fill(tags, kept, length, Tag.OUTSIDE);
+    length = kept;
   }
 
   boolean hasPendingLabels() {
@@ -144,12 +159,16 @@ public final class Tags {
 
   void append(int tag) {
     if (length == tags.length) {
-      if (length == MAX_LENGTH) {
-        throw new DataException("a sequence has more than " + MAX_LENGTH + " tags; split it");
-      }
-      tags = Arrays.copyOf(tags, 2 * length);
+      grow();
     }
     tags[length++] = tag;
     signs |= tag;
+  }
+
+  private void grow() {
+    if (tags.length == MAX_LENGTH) {
+      throw new DataException("a sequence has more than " + MAX_LENGTH + " tags; split it");
+    }
+    tags = Arrays.copyOf(tags, 2 * tags.length);
   }
 }

@@ -59,12 +59,12 @@ final class JsonReader implements SampleReader {
     return open < contentEnd(bytes, open, to);
   }
 
-  private static int contentStart(byte[] bytes, int from, int to) {
+  static int contentStart(byte[] bytes, int from, int to) {
     return Bytes.skipBlanks(bytes, JsonFraming.objectStart(bytes, from, to), to);
   }
 
   /** Leaves out the comma or bracket after an element of an array. */
-  private static int contentEnd(byte[] bytes, int from, int to) {
+  static int contentEnd(byte[] bytes, int from, int to) {
     int end = Bytes.trimEnd(bytes, from, to);
     return end > from && (bytes[end - 1] == ',' || bytes[end - 1] == ']') ? end - 1 : end;
   }

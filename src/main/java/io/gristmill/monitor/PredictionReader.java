@@ -11,6 +11,9 @@ import io.gristmill.format.BadRecord;
 import io.gristmill.format.JsonPaths;
 import io.gristmill.format.JsonScanner;
 import io.gristmill.sample.Words;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +34,10 @@ public final class PredictionReader {
   /** Past this many names the table of models starts again, so that it cannot fill memory. */
   private static final int MAX_REMEMBERED_MODELS = 1 << 14;
 
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final int OUTSIDE_AND_COMMA = (int) INTS.get("\"O\",".getBytes(UTF_8), 0);
+
   private enum Part {
     MODEL,
     GOLD,
@@ -48,6 +55,8 @@ public final class PredictionReader {
   private final RecordTimes times = new RecordTimes();
   private Words models = new Words();
 
+  private byte[] record = new byte[0];
+  private int end;
   private @Nullable String model;
   private boolean hasGold;
   private boolean hasPredicted;
@@ -76,6 +85,8 @@ public final class PredictionReader {
     hasPredicted = false;
     id.elementsCount = 0;
     time = NO_TIME;
+    record = bytes;
+    end = to;
     json.reset(bytes, from, to);
     paths.readObject(json, fieldReader);
     json.end();
@@ -135,6 +146,7 @@ public final class PredictionReader {
     }
     json.beginArray();
     while (json.nextElement()) {
+      passOutsides(tags);
       JsonScanner.Type type = json.peek();
       if (type != JsonScanner.Type.STRING && type != JsonScanner.Type.NUMBER) {
         throw json.unexpected("a tag");
@@ -143,6 +155,24 @@ public final class PredictionReader {
       tags.add(json.bytes(), json.from(), json.to());
     }
     return true;
+  }
+
+  /** Most tags are O, so {@code "O",} is taken without the scanner, with or without a space. */
+  private void passOutsides(Tags tags) {
+    int at = json.position();
+    int count = 0;
+    while (at + Integer.BYTES < end) {
+      if ((int) INTS.get(record, at) == OUTSIDE_AND_COMMA) {
+        at += Integer.BYTES;
+      } else if (record[at] == ' ' && (int) INTS.get(record, at + 1) == OUTSIDE_AND_COMMA) {
+        at += Integer.BYTES + 1;
+      } else {
+        break;
+      }
+      count++;
+    }
+    tags.addOutsides(count);
+    json.rewind(at);
   }
 
   private void readModel() {

@@ -46,7 +46,7 @@ public final class Words {
     long key = key(bytes, from, to);
     for (int slot = slotOf(key); ; slot = (slot + 1) & (slots.length - 1)) {
       int number = slots[slot] - 1;
-      if (number < 0 || (keys[number] == key && isSpelled(number, bytes, from, to))) {
+      if (number < 0 || (keys[number] == key && (key >= 0 || isSpelled(number, bytes, from, to)))) {
         return number;
       }
     }
@@ -75,25 +75,24 @@ public final class Words {
 
   private boolean isSpelled(int number, byte[] bytes, int from, int to) {
     byte[] spelling = spellings[number];
-    return spelling.length == to - from
-        && (spelling.length <= Long.BYTES
-            || Arrays.equals(spelling, 0, spelling.length, bytes, from, to));
+    return Arrays.equals(spelling, 0, spelling.length, bytes, from, to);
   }
 
-  /** Up to eight bytes are their own key, so that most look-ups compare no bytes. */
+  /** Under eight bytes and their length are their own key. A longer text has a negative hash. */
   private static long key(byte[] bytes, int from, int to) {
     int length = to - from;
-    if (length > Long.BYTES) {
-      return Ids.hash(bytes, from, to);
-    }
-    if (length > 0 && from + Long.BYTES <= bytes.length) {
-      return (long) LONGS.get(bytes, from) & (-1L >>> (Long.SIZE - (Byte.SIZE * length)));
+    if (length >= Long.BYTES) {
+      return Ids.hash(bytes, from, to) | Long.MIN_VALUE;
     }
     long key = 0;
-    for (int i = to - 1; i >= from; i--) {
-      key = (key << Byte.SIZE) | (bytes[i] & 0xFF);
+    if (from + Long.BYTES <= bytes.length) {
+      key = (long) LONGS.get(bytes, from) & ~(-1L << (Byte.SIZE * length));
+    } else {
+      for (int i = to - 1; i >= from; i--) {
+        key = (key << Byte.SIZE) | (bytes[i] & 0xFF);
+      }
     }
-    return key;
+    return key | ((long) length << (Long.SIZE - Byte.SIZE));
   }
 
   private int slotOf(long key) {

@@ -3,6 +3,7 @@ package io.gristmill.bench;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 
 /**
  * Simulated IOB labels shaped like CoNLL-2003's: sentences of 5 to 35 tokens, four types, and
@@ -37,5 +38,35 @@ record SimulatedTags(int[] gold, int[] predicted, int[] offsets) {
             .map(label -> random.nextDouble() < noise ? random.nextInt(LABELS.size()) : label)
             .toArray();
     return new SimulatedTags(gold, predicted, Arrays.copyOf(offsets, sequences + 1));
+  }
+
+  int sequences() {
+    return offsets.length - 1;
+  }
+
+  /** A sequence as lines of token, gold tag and predicted tag. */
+  String columns(int sequence) {
+    StringBuilder lines = new StringBuilder();
+    for (int at = offsets[sequence]; at < offsets[sequence + 1]; at++) {
+      lines.append("abcdefghi", 0, 1 + Integer.remainderUnsigned(at * 0x9E3779B1, 9));
+      lines.append(' ').append(LABELS.get(gold[at]));
+      lines.append(' ').append(LABELS.get(predicted[at])).append('\n');
+    }
+    return lines.toString();
+  }
+
+  /** A sequence as a JSON record of a prediction. */
+  String record(int sequence) {
+    return "{\"model\":\"v7\",\"gold\":"
+        + list(gold, sequence)
+        + ",\"predicted\":"
+        + list(predicted, sequence)
+        + "}";
+  }
+
+  private String list(int[] labels, int sequence) {
+    return Arrays.stream(labels, offsets[sequence], offsets[sequence + 1])
+        .mapToObj(LABELS::get)
+        .collect(Collectors.joining("\",\"", "[\"", "\"]"));
   }
 }

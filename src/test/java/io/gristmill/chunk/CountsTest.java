@@ -15,6 +15,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -102,6 +103,41 @@ class CountsTest {
       assertThat(all.correct())
           .isEqualTo(goldChunks.stream().filter(predictedChunks::contains).count());
       assertThat(all.gold() - all.missed()).isEqualTo(all.predicted() - all.spurious());
+    }
+  }
+
+  @Test
+  void labelsCountedInBlocksEqualSequencesCountedOneByOne() {
+    Random random = new Random(7);
+    List<String> types = List.of("X", "Y", "Z");
+    List<Scheme> schemes = List.of(Scheme.PLAIN, Scheme.IOB, Scheme.IOE, Scheme.IOBES);
+    for (int round = 0; round < 120; round++) {
+      Scheme scheme = schemes.get(round % schemes.size());
+      ChunkSettings settings =
+          new ChunkSettings(scheme, round % 7 == 0, false, Set.of("Z"), Map.of())
+              .withPaddleTypes(types);
+      int outside = types.size() * Math.max(1, scheme.prefixes.length());
+      int[] offsets = random.ints(round % 5 == 0 ? 2 : 900, 0, 9000).sorted().toArray();
+      int[] gold = random.ints(9000, 0, 2 * outside).map(n -> Math.min(n, outside)).toArray();
+      int[] predicted =
+          Arrays.stream(gold)
+              .map(n -> random.nextInt(9) > 0 ? n : random.nextInt(outside + 1))
+              .toArray();
+      gold[random.nextInt(gold.length)] = -100;
+
+      Counts expected = new Counts();
+      ChunkCounter counter = new ChunkCounter(settings);
+      for (int i = 1; i < offsets.length; i++) {
+        counter.clear();
+        for (int at = offsets[i - 1]; at < offsets[i]; at++) {
+          counter.gold().addLabel(gold[at]);
+          counter.predicted().addLabel(predicted[at]);
+        }
+        counter.addTo(expected);
+      }
+      Counts counts = new Counts();
+      counter.count(gold, predicted, offsets, counts);
+      assertThat(counts).isEqualTo(expected);
     }
   }
 

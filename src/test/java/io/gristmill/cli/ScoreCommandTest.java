@@ -1,0 +1,188 @@
+package io.gristmill.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.gristmill.testing.Cli;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ScoreCommandTest {
+  /** 2 sequences and 5 tokens; 2 gold chunks, 3 predicted and 1 correct. */
+  private static final String COLUMNS =
+      "Ada B-PER B-PER\n, O B-LOC\nNew B-LOC B-LOC\nYork I-LOC O\n\n#tag O O\n";
+
+  private static final String COUNTS = "2 5 2 3 1";
+
+  @TempDir Path folder;
+
+  @Test
+  void printsATable() throws IOException {
+    assertThat(Cli.ok("score", write("run.txt", COLUMNS)).out())
+        .startsWith("run: 2 sequences, 5 tokens\nF1 40.00 (95% interval: ")
+        .endsWith(
+            """
+            token accuracy 60.00
+
+            type      precision  recall      F1  gold  predicted  correct  wrong type  boundary  missed  spurious
+            LOC            0.00    0.00    0.00     1          2        0           0         1       0         1
+            PER          100.00  100.00  100.00     1          1        1           0         0       0         0
+
+            micro         33.33   50.00   40.00     2          3        1           0         1       0         1
+            macro         50.00   50.00   50.00
+            weighted      50.00   50.00   50.00
+            """);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "\uFEFFAda B-PER B-PER\r\n, O B-LOC\r\nNew B-LOC B-LOC\r\nYork I-LOC O\r\n\r\n# O O",
+        "\n\nAda  B-PER\tB-PER \n,\tO  B-LOC\nNew B-LOC B-LOC\nYork I-LOC O\n \t\n\n\" o o\n\n",
+        "-DOCSTART- O O\n\nA B-PER B-PER\n, O B-LOC\nN B-LOC B-LOC\nY I-LOC O\n-X- O O\nx O O\n",
+        "# id = 1\nA B-PER B-PER\n# O B-LOC\nN B-LOC B-LOC\nY I-LOC O\n\n# a b\n O O\n",
+        "A,B-PER,B-PER\n\",\",O,B-LOC\nNew,\"B-LOC\",B-LOC\nYork, I-LOC, O\n,,\nx,O,O\n",
+        "A b\tB-a b\tB-a b\n,\tO\tB-c\nN\tB-c\tB-c\nY\tI-c\tO\n\nx\tO\tO\n",
+        "Run 7\n\nWord;Predicted;Gold tag;p\nA;B-P;B-P;1\n;;B-L;O;1\nN;B-L;B-L;1\nY;O;I-L;1\n\nx;O;O;1",
+        "sentence_id,token,y_true,y_pred\n1,A,B-P,B-P\n,a,O,B-L\n1,N,B-L,B-L\n1,Y,I-L,O\n2,x,O,O",
+        "PER-S PER-S\nO LOC-S\nLOC-B LOC-S\nLOC-E O\n\nO O\n",
+        "[ B-PER B-PER\n{ O B-LOC\npad -100 O\nN B-LOC B-LOC\nY I-LOC O\n\nx O O\n"
+      })
+  void readsColumnsAsPeopleSaveThem(String text) throws IOException {
+    assertThat(counts(write("run.txt", text))).containsExactly(COUNTS);
+  }
+
+  @Test
+  void readsStandardInput() throws IOException {
+    InputStream before = System.in;
+    try {
+      System.setIn(new ByteArrayInputStream(COLUMNS.getBytes(UTF_8)));
+      assertThat(counts("-")).containsExactly(COUNTS);
+    } finally {
+      System.setIn(before);
+    }
+  }
+
+  @Test
+  void pairsTwoFilesByPosition() throws IOException {
+    Path gold = write("gold.txt", "token\ttag\na\tB-PER\nb\tO\nc\tB-LOC\nd\tI-LOC\n\ne\tO\n\n");
+    assertThat(counts(gold, write("tags.txt", "B-PER\nB-LOC\nB-LOC\nO\n\nO")))
+        .containsExactly(COUNTS);
+    assertThat(Cli.run("score", gold, write("short.txt", "O\nO\nO\n\nO\nO\n")).err())
+        .contains("sequence 1 has 4 tokens at " + gold + ":2 but 3 at ", "short.txt:1");
+    assertThat(Cli.run("score", gold, write("cut.txt", "O\nO\nO\nO\n")).err())
+        .contains("cut.txt ends after 1 sequences, but another begins at " + gold + ":7");
+    assertThat(Cli.run("score", gold, write("long.txt", "O\nO\nO\nO\n\nO\n\nO\n")).err())
+        .contains("gold.txt ends after 2 sequences", "long.txt:8");
+  }
+
+  @Test
+  void scoresRecordsByModel() throws IOException {
+    Path records =
+        write(
+            "run.jsonl",
+            """
+            {"model": "a", "y": {"true": [1, 2, -100]}, "predicted": [1, 2, 0]}
+
+            {"predicted": ["B-X", "O"], "y": {"true": [1, 2]}, "model": "b"}
+            {"model": "a", "predicted": [1]}
+            """);
+    Object[] args = {records, "--labels", "O,B-X,I-X", "--field", "gold=y.true"};
+    assertThat(counts(args)).containsExactly("1 2 1 1 1", "1 2 1 1 0");
+    assertThat(Cli.ok(with(args)).out())
+        .contains("a: 1 sequences, 2 tokens; 1 more have no gold")
+        .containsPattern("\na +100.00 .*\nb +0.00 ");
+  }
+
+  @Test
+  void pairsRecordsByIdOrByPosition() throws IOException {
+    String first = "{\"id\": 1, \"gold\": [\"B-X\"], \"predicted\": [\"B-X\"]}\n";
+    String second = "{\"id\": \"2\", \"gold\": [\"O\", \"O\"], \"predicted\": [\"O\", \"B-X\"]}\n";
+    assertThat(counts(write("g.jsonl", first + second), write("p.jsonl", second + first)))
+        .containsExactly("2 3 1 2 1");
+    Path withoutIds = write("g.jsonl", (first + second).replace("id", "n"));
+    assertThat(counts(withoutIds, withoutIds)).containsExactly("2 3 1 2 1");
+    assertThat(Cli.run("score", withoutIds, write("p.jsonl", first)).err())
+        .contains("g.jsonl:2", "paired by position");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a O O/b O B-X/c O PER  |                    | 1 | run.txt:3: the tag 'PER' fits no scheme
+          a O O/b O O/I O        |                    | 1 | run.txt:3: expected 3 columns
+          a O/b B-X/c O          |                    | 1 | name both files
+          a O S-X                | --scheme=IOB       | 1 | 'S-X' does not fit the scheme IOB
+          a O O//b 0 1           |                    | 1 | run.txt:3: in this sequence, the tags are integers
+          /                      |                    | 1 | holds no tags
+          {"gold": ["O"]}        |                    | 1 | --field predicted=NAME
+          {"predicted": ["O"]}   |                    | 1 | --field gold=NAME
+          a O O                  | --strict           | 2 | needs a scheme
+          a O O                  | --scheme=IBO       | 2 | expected one of
+          a O O                  | --paddle-types=X   | 2 | depends on the scheme
+          a O O                  | --field=gould=y    | 2 | gold
+          """)
+  void saysWhatIsWrongAndWhere(String text, String option, int status, String message)
+      throws IOException {
+    Path file = write("run.txt", text.replace('/', '\n'));
+    Cli run = Cli.run("score", file, option == null ? "--json" : option);
+    assertThat(run.err()).contains(message);
+    assertThat(run.status()).isEqualTo(status);
+    assertThat(run.out()).isEmpty();
+  }
+
+  @Test
+  void damagedFilesAreScoredOrRefusedButNeverCrash() throws IOException {
+    Random random = new Random(5);
+    String record =
+        "{\"model\": \"a\", \"gold\": [\"B-X\", -100], \"predicted\": [\"O\", \"O\"]}\n";
+    byte[] noise = "\n\t ,;\"#-{}[]0BO\0é".getBytes(UTF_8);
+    for (int round = 0; round < 300; round++) {
+      byte[] bytes = (round % 2 == 0 ? "word gold pred\n" + COLUMNS : record).getBytes(UTF_8);
+      for (int hits = 1 + random.nextInt(4); hits > 0; hits--) {
+        bytes[random.nextInt(bytes.length)] = noise[random.nextInt(noise.length)];
+      }
+      Path file = Files.write(folder.resolve("damaged"), bytes);
+      Cli run = round % 3 == 0 ? Cli.run("score", file, file) : Cli.run("score", file);
+      assertThat(run.err().lines()).as(new String(bytes, UTF_8)).hasSize(run.status());
+    }
+  }
+
+  /** Each model's sequences, tokens, and gold, predicted and correct chunks. */
+  private static List<String> counts(Object... args) throws IOException {
+    String out = Cli.ok(with(args, "--json")).out();
+    return new ObjectMapper()
+        .readerFor(JsonNode.class).<JsonNode>readValues(out).readAll().stream()
+            .map(
+                score ->
+                    String.join(
+                        " ",
+                        Stream.of("sequences", "tokens", "gold", "predicted", "correct")
+                            .map(field -> score.get(field).asText())
+                            .toList()))
+            .toList();
+  }
+
+  private static Object[] with(Object[] args, Object... more) {
+    return Stream.of(new Object[] {"score"}, args, more).flatMap(Stream::of).toArray();
+  }
+
+  private Path write(String name, String text) throws IOException {
+    return Files.writeString(folder.resolve(name), text);
+  }
+}
