@@ -43,7 +43,7 @@ public final class LocalFiles {
     return isPacked(name) ? new GZIPInputStream(in, BUFFER_BYTES) : in;
   }
 
-  private static boolean isPacked(String name) {
+  public static boolean isPacked(String name) {
     return name.toLowerCase(Locale.ROOT).endsWith(".gz");
   }
 

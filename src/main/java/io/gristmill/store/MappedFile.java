@@ -11,7 +11,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.zip.GZIPInputStream;
 
 /**
  * A little-endian file of any size, mapped into memory for reading. Thread-safe. The mapping ends
@@ -50,8 +49,8 @@ public final class MappedFile {
 
   /** Maps a file; one that ends in {@code .gz} is unpacked to a temporary file first. */
   public static MappedFile open(Path file) throws IOException {
-    try (InputStream in = LocalFiles.open(file)) {
-      if (in instanceof GZIPInputStream || !Files.isRegularFile(file)) {
+    if (LocalFiles.isPacked(file.toString()) || !Files.isRegularFile(file)) {
+      try (InputStream in = LocalFiles.open(file)) {
         return copyOf(in);
       }
     }

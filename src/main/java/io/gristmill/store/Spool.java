@@ -20,14 +20,15 @@ import java.nio.file.Files;
 public final class Spool implements Closeable {
   private final FileChannel channel;
   private final ByteBuffer buffer = ByteBuffer.allocate(1 << 16).order(ByteOrder.LITTLE_ENDIAN);
+  private long drained;
 
   public Spool() throws IOException {
     channel =
         FileChannel.open(Files.createTempFile("gristmill", null), READ, WRITE, DELETE_ON_CLOSE);
   }
 
-  public long size() throws IOException {
-    return channel.position() + buffer.position();
+  public long size() {
+    return drained + buffer.position();
   }
 
   public void putInt(int value) throws IOException {
@@ -38,10 +39,18 @@ public final class Spool implements Closeable {
     withRoom().putLong(value);
   }
 
+  public void put(byte[] bytes, int from, int to) throws IOException {
+    for (int at = from; at < to; ) {
+      int length = Math.min(withRoom().remaining(), to - at);
+      buffer.put(bytes, at, length);
+      at += length;
+    }
+  }
+
   /** Appends the rest of a stream. */
-  public void put(InputStream in) throws IOException {
+  void put(InputStream in) throws IOException {
     drain();
-    in.transferTo(Channels.newOutputStream(channel));
+    drained += in.transferTo(Channels.newOutputStream(channel));
   }
 
   /** What has been put so far, for reading in any order. */
@@ -66,7 +75,7 @@ public final class Spool implements Closeable {
   private void drain() throws IOException {
     buffer.flip();
     while (buffer.hasRemaining()) {
-      channel.write(buffer);
+      drained += channel.write(buffer);
     }
     buffer.clear();
   }

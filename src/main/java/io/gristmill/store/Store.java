@@ -6,6 +6,9 @@ import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads files by location, so that the same code serves a laptop and any Flink file system. */
 public interface Store extends Serializable {
@@ -18,11 +21,38 @@ public interface Store extends Serializable {
 
   boolean isFolder(String location) throws IOException;
 
+  /**
+   * Describes a file or a folder.
+   *
+   * @throws NoSuchFileException if it is not there
+   */
+  Entry describe(String location) throws IOException;
+
+  /** The names in a folder, in any order. */
+  List<String> list(String folder) throws IOException;
+
+  /** The file's path, if it is on this machine's disk. */
+  Optional<Path> localPath(String location);
+
+  /** Maps a file: in place if it can be, or else an unpacked copy. */
+  default MappedFile map(String location) throws IOException {
+    Optional<Path> path = localPath(location);
+    if (path.isPresent()) {
+      return MappedFile.open(path.get());
+    }
+    try (InputStream in = open(location)) {
+      return MappedFile.copyOf(LocalFiles.unpacked(location, in));
+    }
+  }
+
   default byte[] read(String location) throws IOException {
     try (InputStream in = open(location)) {
       return in.readAllBytes();
     }
   }
+
+  /** A file as it was at one moment; {@code modified} is in Unix milliseconds. */
+  record Entry(String location, long size, long modified) implements Serializable {}
 
   /** The local disk, where a location is a path. */
   record Local() implements Store {
@@ -34,6 +64,24 @@ public interface Store extends Serializable {
     @Override
     public boolean isFolder(String location) {
       return Files.isDirectory(Path.of(location));
+    }
+
+    @Override
+    public Entry describe(String location) throws IOException {
+      Path path = Path.of(location);
+      return new Entry(location, Files.size(path), Files.getLastModifiedTime(path).toMillis());
+    }
+
+    @Override
+    public List<String> list(String folder) throws IOException {
+      try (Stream<Path> paths = Files.list(Path.of(folder))) {
+        return paths.map(path -> path.getFileName().toString()).toList();
+      }
+    }
+
+    @Override
+    public Optional<Path> localPath(String location) {
+      return Optional.of(Path.of(location));
     }
   }
 }

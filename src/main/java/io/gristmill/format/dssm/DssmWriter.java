@@ -20,7 +20,6 @@ public final class DssmWriter implements Closeable {
   private final Spool data = new Spool();
   private long rows;
   private long entries;
-  private long dataBytes;
 
   public DssmWriter(Path file, int dim, Precision precision) throws IOException {
     this.file = file;
@@ -31,7 +30,7 @@ public final class DssmWriter implements Closeable {
   /** Adds a row: a value for each index. */
   public void add(int[] indices, double[] values) throws IOException {
     check(indices, values);
-    offsets.putLong(dataBytes);
+    offsets.putLong(data.size());
     data.putInt(indices.length);
     for (double value : values) {
       if (precision == Precision.FLOAT) {
@@ -45,7 +44,6 @@ public final class DssmWriter implements Closeable {
     }
     rows++;
     entries += indices.length;
-    dataBytes += precision.rowBytes(indices.length);
   }
 
   private void check(int[] indices, double[] values) {

@@ -1,0 +1,123 @@
+package io.gristmill.feed.files;
+
+import io.gristmill.DataException;
+import io.gristmill.format.Layout;
+import io.gristmill.format.SampleReader;
+import io.gristmill.sample.Epochs;
+import io.gristmill.sample.Role;
+import io.gristmill.sample.Schema;
+import io.gristmill.store.Store;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.NoSuchFileException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
+
+/**
+ * A job's input files, found and checked before it starts. Files are numbered from 0 in the order
+ * of the settings; a DSSM query file and its document file have one number between them.
+ */
+public abstract sealed class FilePlan implements Serializable permits TextPlan, DssmPlan {
+  private static final long serialVersionUID = 1L;
+
+  final FileSettings settings;
+  final Store store;
+  final Epochs order;
+  private final List<Store.Entry> files;
+
+  FilePlan(FileSettings settings, Store store, long seed, List<Store.Entry> files) {
+    this.settings = settings;
+    this.store = store;
+    this.order = new Epochs(settings.epochSize(), settings.shuffle(), seed);
+    this.files = List.copyOf(files);
+  }
+
+  /** Text files. What a file's head shows of its layout adds to what is given. */
+  public static FilePlan text(
+      FileSettings settings, Store store, Layout given, Schema schema, long seed)
+      throws IOException {
+    return new TextPlan(settings, store, given, schema, seed);
+  }
+
+  /** DSSM files, for a schema of the sparse features {@code query} and {@code doc}. */
+  public static FilePlan dssm(FileSettings settings, Store store, Schema schema, long seed)
+      throws IOException {
+    return new DssmPlan(settings, store, schema, seed);
+  }
+
+  /** The schema that was given, with a DSSM header's dimension where it had none. */
+  public abstract Schema schema();
+
+  /** Whether the input starts with LibSVM lines that have a qid (the group), or a weight. */
+  public abstract boolean states(Role role);
+
+  /** For one thread: the reader of a file's records, by the file's number. */
+  public abstract IntFunction<SampleReader> readers();
+
+  /** A file's location, by its number. */
+  public abstract String location(int file);
+
+  /** A record's place, as a message gives it. */
+  public abstract String where(int file, long offset);
+
+  /** Serves each record once, in the files' order, for as long as more are wanted. */
+  public abstract void forEach(RecordSink sink, BooleanSupplier wantsMore) throws IOException;
+
+  /** One subtask's part of the work. Together, the subtasks' shares hold every row once. */
+  public abstract List<Share> shares(int subtask, int subtasks);
+
+  /** Opens the files, which takes a pass over them if an index is needed. */
+  public final ShareReader open() throws IOException, InterruptedException {
+    for (Store.Entry file : files) {
+      requireUnchanged(file);
+    }
+    return openUnchanged();
+  }
+
+  abstract ShareReader openUnchanged() throws IOException, InterruptedException;
+
+  /** Whether a share has been through all its epochs. */
+  public boolean isDone(Share share) {
+    return share.epoch() == settings.epochs();
+  }
+
+  /** All that gives a saved {@link Share} its meaning, a fact to a line. */
+  public List<String> facts() {
+    List<String> facts = new ArrayList<>();
+    facts.add("input.epochs is " + settings.epochs());
+    facts.add("input.epoch_size is " + (order.size() == Epochs.ALL ? "not set" : order.size()));
+    facts.add(
+        order.shuffle()
+            ? "epochs are shuffled by seed " + order.seed()
+            : "epochs are not shuffled");
+    int group = schema().indexOf(Role.GROUP);
+    facts.add("fields.group is " + (group < 0 ? "not set" : schema().fields().get(group).source()));
+    facts.add("input.files names " + files.size() + " files");
+    for (Store.Entry file : files) {
+      // Without its folder, so that the data may move.
+      String name = file.location().substring(file.location().lastIndexOf('/') + 1);
+      facts.add(
+          "%s has %d bytes, written at %s"
+              .formatted(name, file.size(), Instant.ofEpochMilli(file.modified())));
+    }
+    return facts;
+  }
+
+  final List<Store.Entry> files() {
+    return files;
+  }
+
+  final void requireUnchanged(Store.Entry file) throws IOException {
+    String advice = " while the job ran; put it back as it was, or start over with --fresh";
+    try {
+      if (!store.describe(file.location()).equals(file)) {
+        throw new DataException(file.location() + " changed" + advice);
+      }
+    } catch (NoSuchFileException e) {
+      throw new DataException(file.location() + " was removed" + advice, e);
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package io.gristmill.feed.files;
+
+import io.gristmill.config.Section;
+import io.gristmill.sample.Epochs;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * The keys of {@code input} that say which files are read, and how often.
+ *
+ * @param files files, folders or globs, as absolute paths or URIs
+ * @param epochSize rows in an epoch, or {@link Epochs#ALL}
+ */
+public record FileSettings(List<String> files, int epochs, long epochSize, boolean shuffle)
+    implements Serializable {
+  public static final List<String> KEYS = List.of("files", "epochs", "epoch_size", "shuffle");
+
+  public FileSettings {
+    files = List.copyOf(files);
+  }
+
+  /** Reads {@link #KEYS}; the caller checks the section's other keys. */
+  public static FileSettings read(Section input) {
+    List<String> files = input.texts("files").stream().map(input::locate).toList();
+    if (files.isEmpty()) {
+      throw input.error("files", "name at least one file");
+    }
+    int epochs = input.integer("epochs", 1, 1, Integer.MAX_VALUE);
+    long epochSize = input.wholeNumber("epoch_size", Epochs.ALL, 1, Epochs.ALL);
+    boolean shuffle = input.flag("shuffle", epochs > 1 || epochSize != Epochs.ALL);
+    return new FileSettings(files, epochs, epochSize, shuffle);
+  }
+
+  /** Whether each epoch reads the files from start to end, which needs no index. */
+  boolean isSequential() {
+    return !shuffle && epochSize == Epochs.ALL;
+  }
+}
