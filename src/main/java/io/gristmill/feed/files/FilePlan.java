@@ -11,8 +11,9 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 
@@ -84,26 +85,24 @@ public abstract sealed class FilePlan implements Serializable permits TextPlan, 
     return share.epoch() == settings.epochs();
   }
 
-  /** All that gives a saved {@link Share} its meaning, a fact to a line. */
-  public List<String> facts() {
-    List<String> facts = new ArrayList<>();
-    facts.add("input.epochs is " + settings.epochs());
-    facts.add("input.epoch_size is " + (order.size() == Epochs.ALL ? "not set" : order.size()));
-    facts.add(
-        order.shuffle()
-            ? "epochs are shuffled by seed " + order.seed()
-            : "epochs are not shuffled");
+  /** All that gives a saved {@link Share} its meaning, under names that a user will know. */
+  public Map<String, String> shape() {
+    Map<String, String> shape = new LinkedHashMap<>();
     int group = schema().indexOf(Role.GROUP);
-    facts.add("fields.group is " + (group < 0 ? "not set" : schema().fields().get(group).source()));
-    facts.add("input.files names " + files.size() + " files");
-    for (Store.Entry file : files) {
+    shape.put("input.epochs", Integer.toString(settings.epochs()));
+    shape.put(
+        "input.epoch_size", order.size() == Epochs.ALL ? "none" : Long.toString(order.size()));
+    shape.put("the seed of input.shuffle", order.shuffle() ? Long.toString(order.seed()) : "none");
+    shape.put("fields.group", group < 0 ? "none" : schema().fields().get(group).source());
+    shape.put("the number of input files", Integer.toString(files.size()));
+    for (int number = 0; number < files.size(); number++) {
+      Store.Entry file = files.get(number);
       // Without its folder, so that the data may move.
       String name = file.location().substring(file.location().lastIndexOf('/') + 1);
-      facts.add(
-          "%s has %d bytes, written at %s"
-              .formatted(name, file.size(), Instant.ofEpochMilli(file.modified())));
+      Instant written = Instant.ofEpochMilli(file.modified());
+      shape.put("input file " + number, name + ", " + file.size() + " bytes, written " + written);
     }
-    return facts;
+    return shape;
   }
 
   final List<Store.Entry> files() {

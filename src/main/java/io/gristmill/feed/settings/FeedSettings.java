@@ -1,19 +1,30 @@
 package io.gristmill.feed.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import io.gristmill.config.JobSettings;
 import io.gristmill.config.Section;
+import io.gristmill.config.TopicRange;
 import io.gristmill.feed.batch.BatchSettings;
+import io.gristmill.feed.files.FilePlan;
+import io.gristmill.format.SampleReader;
 import io.gristmill.sample.Field;
 import io.gristmill.sample.Schema;
 import io.gristmill.store.Store;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Everything in a feed's settings file. */
+/**
+ * Everything in a feed's settings file.
+ *
+ * @param files the input's files, or null for a topic
+ */
 public record FeedSettings(
     JobSettings job,
     InputSettings input,
+    @Nullable FilePlan files,
     Schema schema,
     LabelSettings labels,
     Precision precision,
@@ -30,7 +41,10 @@ public record FeedSettings(
     DOUBLE
   }
 
-  /** Reads and checks a file's settings. Of the files that it names, only vocabularies are read. */
+  /**
+   * Reads and checks a file's settings. It reads vocabularies and the input files' heads, but no
+   * bins or tree.
+   */
   public static FeedSettings read(Section root, Store store) throws IOException {
     JobSettings job =
         JobSettings.read(
@@ -47,12 +61,15 @@ public record FeedSettings(
             "output");
     InputSettings input = InputSettings.read(root.section("input"));
     LabelSettings labels = LabelSettings.read(root, input);
-    Schema schema = SchemaSettings.read(root, input, labels, store);
+    Schema given = SchemaSettings.read(root, input, labels, store);
     long seed = root.wholeNumber("seed", 0, Long.MIN_VALUE, Long.MAX_VALUE);
+    FilePlan files = input.plan(store, given, seed);
+    Schema schema = files == null ? given : files.schema();
     FeedSettings settings =
         new FeedSettings(
             job,
             input,
+            files,
             schema,
             labels,
             root.choice("precision", Precision.FLOAT),
@@ -63,6 +80,20 @@ public record FeedSettings(
             OutputSettings.read(root.section("output"), job));
     settings.checkTogether(root);
     return settings;
+  }
+
+  /** For one thread: the reader of a record, by its partition or its file's number. */
+  public IntFunction<SampleReader> readers() {
+    if (files != null) {
+      return files.readers();
+    }
+    SampleReader reader = input.layout().reader(schema);
+    return partition -> reader;
+  }
+
+  /** The topic or the file that a record came from. */
+  public String source(int partition) {
+    return files != null ? files.location(partition) : requireNonNull(input.topic()).topic();
   }
 
   private void checkTogether(Section root) {
@@ -79,7 +110,14 @@ public record FeedSettings(
       throw root.section("batch")
           .error("full", "cannot hold with fields.group, since a query is never split; remove one");
     }
-    if (output.topic().equals(input.topic().topic())) {
+    if (output.writesDatasets() && (bins == null || tree != null)) {
+      throw root.section("output")
+          .error(
+              "format",
+              "a LightGBM Dataset holds binned features alone; it needs 'bins', and no 'tree'");
+    }
+    TopicRange source = input.topic();
+    if (source != null && output.folder() == null && output.topic().equals(source.topic())) {
       throw root.section("output")
           .error("topic", "must differ from input.topic, or the job would read its own output");
     }

@@ -2,31 +2,52 @@ package io.gristmill.feed.settings;
 
 import io.gristmill.config.Section;
 import io.gristmill.config.TopicRange;
+import io.gristmill.feed.files.FilePlan;
+import io.gristmill.feed.files.FileSettings;
+import io.gristmill.format.DssmRecordReader;
 import io.gristmill.format.Format;
 import io.gristmill.format.Layout;
+import io.gristmill.sample.Schema;
+import io.gristmill.store.Store;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code input} settings.
+ * The {@code input} settings: a topic or files, and never both.
  *
+ * @param layout how text is written; files add to it from their heads, and DSSM has no use for it
  * @param maxRejected the share of rejected records above which the settings are taken to be wrong
  */
-public record InputSettings(TopicRange topic, Layout layout, double maxRejected)
+public record InputSettings(
+    @Nullable TopicRange topic,
+    @Nullable FileSettings files,
+    boolean dssm,
+    Layout layout,
+    double maxRejected)
     implements Serializable {
   private static final double USUAL_MAX_REJECTED = 0.95;
+  private static final List<String> TOPIC_KEYS = List.of("topic", "from", "until");
+  private static final List<String> SHARED_KEYS =
+      List.of("format", "columns", "separator", "decimal_comma", "slot_order", "max_rejected");
 
   static InputSettings read(Section input) {
     input.allow(
-        "topic",
-        "from",
-        "until",
-        "format",
-        "columns",
-        "separator",
-        "decimal_comma",
-        "slot_order",
-        "max_rejected");
+        Stream.of(TOPIC_KEYS, FileSettings.KEYS, SHARED_KEYS)
+            .flatMap(List::stream)
+            .toArray(String[]::new));
+    double maxRejected =
+        input.has("max_rejected") ? input.number("max_rejected", 0, 1) : USUAL_MAX_REJECTED;
+    return input.has("files") ? readFiles(input, maxRejected) : readTopic(input, maxRejected);
+  }
+
+  private static InputSettings readTopic(Section input, double maxRejected) {
+    refuse(input, FileSettings.KEYS, "applies only to input.files; remove it");
+    if (isDssm(input)) {
+      throw input.error("format", "dssm is read from files, as in 'files: [query.bin, doc.bin]'");
+    }
     TopicRange topic = TopicRange.read(input);
     Layout layout = layout(input, input.choice("format", Format.JSON));
     if (layout.format().isTable() && layout.columns().isEmpty()) {
@@ -34,9 +55,37 @@ public record InputSettings(TopicRange topic, Layout layout, double maxRejected)
           "columns",
           "a topic has no header, so name the columns in order, as in [label, \"I{1..13}\"]");
     }
-    double maxRejected =
-        input.has("max_rejected") ? input.number("max_rejected", 0, 1) : USUAL_MAX_REJECTED;
-    return new InputSettings(topic, layout, maxRejected);
+    return new InputSettings(topic, null, false, layout, maxRejected);
+  }
+
+  private static InputSettings readFiles(Section input, double maxRejected) {
+    refuse(input, TOPIC_KEYS, "cannot be used with input.files; remove one of the two");
+    FileSettings files = FileSettings.read(input);
+    Format named = Format.ofFile(files.files().get(0)).orElse(Format.JSON);
+    Format format = isDssm(input) ? named : input.choice("format", named);
+    return new InputSettings(null, files, isDssm(input), layout(input, format), maxRejected);
+  }
+
+  private static boolean isDssm(Section input) {
+    return input.text("format", "").equalsIgnoreCase("dssm");
+  }
+
+  private static void refuse(Section input, List<String> keys, String problem) {
+    for (String key : keys) {
+      if (input.has(key)) {
+        throw input.error(key, problem);
+      }
+    }
+  }
+
+  /** Finds and checks the files; null for a topic. */
+  @Nullable FilePlan plan(Store store, Schema schema, long seed) throws IOException {
+    if (files == null) {
+      return null;
+    }
+    return dssm
+        ? FilePlan.dssm(files, store, schema, seed)
+        : FilePlan.text(files, store, layout, schema, seed);
   }
 
   private static Layout layout(Section input, Format format) {
@@ -61,11 +110,14 @@ public record InputSettings(TopicRange topic, Layout layout, double maxRejected)
   }
 
   boolean isLibSvm() {
-    return layout.format() == Format.LIBSVM;
+    return !dssm && layout.format() == Format.LIBSVM;
   }
 
   /** The sparse features that the format has by itself. */
   List<String> builtInFeatures() {
+    if (dssm) {
+      return DssmRecordReader.SIDES;
+    }
     return isLibSvm() ? List.of("features") : List.of();
   }
 
@@ -74,6 +126,6 @@ public record InputSettings(TopicRange topic, Layout layout, double maxRejected)
    * batch.
    */
   public boolean isComplete() {
-    return topic.until() == TopicRange.END;
+    return topic == null || topic.until() == TopicRange.END;
   }
 }
