@@ -53,16 +53,41 @@ final class Bytes {
     return Long.numberOfTrailingZeros(marks) >>> 3;
   }
 
+  /** As {@link #equal} but cheaper, since only the first mark is sure; the caller masks by TOPS. */
+  private static long firstEqual(long word, long pattern) {
+    long difference = word ^ pattern;
+    return (difference - EACH) & ~difference;
+  }
+
+  /** How many digits a word starts with. */
+  static int leadingDigits(long word) {
+    long digits = word ^ '0' * EACH;
+    return firstMarked(((digits + (0x80 - 10) * EACH) | digits) & TOPS);
+  }
+
+  /** How many of the 16 bytes at an index come before a blank or a control character. */
+  static int leadingVisible(byte[] bytes, int at) {
+    int first = firstMarked(below(word(bytes, at), ' ' + 1));
+    int second = firstMarked(below(word(bytes, at + Long.BYTES), ' ' + 1));
+    return first + (second & -(first >>> 3));
+  }
+
   /** Where a byte first occurs, or {@code to}. */
   static int indexOf(byte[] bytes, int from, int to, char wanted) {
-    return indexOfEither(bytes, from, to, wanted, wanted);
+    for (int at = from; at < to; at += Long.BYTES) {
+      long marks = firstEqual(word(bytes, at), wanted * EACH) & TOPS;
+      if (marks != 0) {
+        return Math.min(to, at + firstMarked(marks));
+      }
+    }
+    return to;
   }
 
   /** Where either of two bytes first occurs, or {@code to}. */
   static int indexOfEither(byte[] bytes, int from, int to, char one, char other) {
     for (int at = from; at < to; at += Long.BYTES) {
       long word = word(bytes, at);
-      long marks = equal(word, one * EACH) | equal(word, other * EACH);
+      long marks = (firstEqual(word, one * EACH) | firstEqual(word, other * EACH)) & TOPS;
       if (marks != 0) {
         return Math.min(to, at + firstMarked(marks));
       }
@@ -81,15 +106,11 @@ final class Bytes {
 
   /** Where the first blank is, or {@code to}. */
   static int indexOfBlank(byte[] bytes, int from, int to) {
-    for (int at = from; at < to; at += Long.BYTES) {
-      for (long marks = below(word(bytes, at), ' ' + 1); marks != 0; marks &= marks - 1) {
-        int found = at + firstMarked(marks);
-        if (found >= to || isBlank(bytes[found])) {
-          return Math.min(found, to);
-        }
-      }
+    int at = from + leadingVisible(bytes, from);
+    while (at < to && !isBlank(bytes[at])) {
+      at += Math.max(1, leadingVisible(bytes, at));
     }
-    return to;
+    return Math.min(at, to);
   }
 
   static boolean isBlank(byte b) {
@@ -109,11 +130,13 @@ final class Bytes {
   }
 
   static int skipDigits(byte[] bytes, int from, int to) {
-    int at = from;
-    while (at < to && isDigit(bytes[at])) {
-      at++;
+    int digits = leadingDigits(word(bytes, from));
+    int at = from + digits;
+    while (digits == Long.BYTES && at < to) {
+      digits = leadingDigits(word(bytes, at));
+      at += digits;
     }
-    return at;
+    return Math.min(at, to);
   }
 
   /** The end of a range without its last blanks. */

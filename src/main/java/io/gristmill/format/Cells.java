@@ -14,6 +14,9 @@ final class Cells {
   /** Multiplying gathers the top bits of a word's bytes into its highest byte. */
   private static final long GATHER = 0x0002040810204081L;
 
+  /** Stands for the bytes beyond a row's end: DEL is no separator, blank or quote. */
+  private static final long FILLER = 0x7f * EACH;
+
   private final char separator;
   private byte[] bytes = new byte[0];
   private byte[] unquoted = new byte[0];
@@ -34,12 +37,14 @@ final class Cells {
       end--;
     }
     bytes = record;
-    boolean tidy = cutAtSeparators(start, end);
-    if (!tidy && Bytes.indexOf(record, start, end, '"') < end) {
-      cutQuoted(record, start, end);
-    } else if (!tidy || separator == ' ') {
-      trim();
+    if (cutAtSeparators(start, end) && separator != ' ') {
+      return;
     }
+    int quotes = Bytes.count(record, start, end, '"');
+    if (quotes > 0 && stripQuotes() != quotes) {
+      cutQuoted(record, start, end);
+    }
+    trim();
   }
 
   /** What the cells are ranges of: the record, or a copy if it had quotes. */
@@ -100,26 +105,28 @@ final class Cells {
    */
   private boolean cutAtSeparators(int from, int to) {
     long pattern = separator * EACH;
-    long untidy = 0;
+    long tidy = TOPS;
     long all = 0;
     size = 0;
     starts[0] = from;
     for (int chunk = from; chunk < to; chunk += Long.SIZE) {
       long bits = 0;
-      int length = Math.min(Long.SIZE, to - chunk);
-      for (int i = 0; i < length; i += Long.BYTES) {
-        long inside = Bytes.first(TOPS, Math.min(Long.BYTES, length - i));
+      for (int i = 0; i < Long.SIZE && chunk + i < to; i += Long.BYTES) {
         long word = Bytes.word(bytes, chunk + i);
-        long marks = Bytes.equal(word, pattern) & inside;
-        untidy |= Bytes.below(word, '"' + 1) & inside & ~marks;
-        all |= word & inside;
+        if (to - chunk - i < Long.BYTES) {
+          long inside = Bytes.first(-1L, to - chunk - i);
+          word = (word & inside) | (FILLER & ~inside);
+        }
+        long marks = Bytes.equal(word, pattern);
+        tidy &= marks | ~Bytes.below(word, '"' + 1);
+        all |= word;
         bits |= (marks * GATHER) >>> 56 << i;
       }
       cutAt(chunk, bits);
     }
     ends[size++] = to;
-    ascii = all == 0;
-    return untidy == 0;
+    ascii = (all & TOPS) == 0;
+    return tidy == TOPS;
   }
 
   private void cutAt(int chunk, long separators) {
@@ -145,6 +152,20 @@ final class Cells {
     size = kept;
   }
 
+  /** Takes off the quotes that plainly enclose a cell, and returns how many there were. */
+  private int stripQuotes() {
+    int quotes = 0;
+    for (int cell = 0; cell < size; cell++) {
+      int last = ends[cell] - 1;
+      if (starts[cell] < last && bytes[starts[cell]] == '"' && bytes[last] == '"') {
+        starts[cell]++;
+        ends[cell] = last;
+        quotes += 2;
+      }
+    }
+    return quotes;
+  }
+
   private void cutQuoted(byte[] record, int from, int to) {
     if (unquoted.length < to - from) {
       unquoted = new byte[to - from + (to - from) / 2];
@@ -156,7 +177,6 @@ final class Cells {
       starts[size] = size == 0 ? 0 : ends[size - 1];
       at = copyCell(record, skipPadding(record, at, to, separator), to) + 1;
     }
-    trim();
   }
 
   /** Copies the cell at an index, and returns the index of the separator after it. */

@@ -1,7 +1,6 @@
 package io.gristmill.format;
 
 import io.gristmill.sample.Field;
-import io.gristmill.sample.Ids;
 import io.gristmill.sample.Kind;
 import io.gristmill.sample.Role;
 import io.gristmill.sample.Rows;
@@ -12,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Writes values into one field's column: what a kind accepts and a role demands, in any format. */
 final class FieldWriter {
   private final Field field;
+  private final Kind kind;
+  private final boolean isFeature;
   private final int column;
   private final Notation notation;
   private final Pairs pairs;
@@ -19,6 +20,8 @@ final class FieldWriter {
 
   private FieldWriter(Field field, int column, Notation notation, Pairs pairs) {
     this.field = field;
+    this.kind = field.kind();
+    this.isFeature = field.role() == Role.FEATURE;
     this.column = column;
     this.notation = notation;
     this.pairs = pairs;
@@ -46,7 +49,7 @@ final class FieldWriter {
   /** Writes a table's cell, which may spell out that the value is missing. */
   void cell(byte[] bytes, int from, int to, Rows rows, int row) {
     boolean missing =
-        switch (field.kind()) {
+        switch (kind) {
           case NUMBER, TEXT -> false;
           case SPARSE -> Missing.isNumber(bytes, from, to);
           case CATEGORY, ID, IDS -> Missing.isName(bytes, from, to);
@@ -73,6 +76,21 @@ final class FieldWriter {
 
   /** Writes the value that comes next in a JSON record. */
   void json(JsonScanner json, Rows rows, int row) {
+    if (kind == Kind.NUMBER) {
+      int small = json.smallWhole();
+      if (small >= 0) {
+        rows.numbers(column).set(row, small);
+        return;
+      }
+    } else if (kind == Kind.CATEGORY && isFeature && json.next() == '"') {
+      json.string();
+      rows.texts(column).set(row, json.bytes(), json.from(), json.to());
+      return;
+    }
+    anyJson(json, rows, row);
+  }
+
+  private void anyJson(JsonScanner json, Rows rows, int row) {
     JsonScanner.Type type = json.peek();
     if (type == JsonScanner.Type.NULL) {
       json.scalar();
@@ -92,52 +110,56 @@ final class FieldWriter {
   }
 
   private void collection(JsonScanner json, Rows rows, int row) {
-    if (field.kind() == Kind.SPARSE) {
+    if (kind == Kind.SPARSE) {
       pairs.begin(rows.sparse(column), row, field.dim());
       pairs.addJson(json);
       pairs.finish();
-    } else if (field.kind() == Kind.IDS && json.peek() == JsonScanner.Type.ARRAY) {
+    } else if (kind == Kind.IDS && json.peek() == JsonScanner.Type.ARRAY) {
       IdLists.writeJson(json, rows.ids(column), row);
     } else {
-      throw json.unexpected(field.kind() == Kind.IDS ? "a list of ids" : "a single value");
+      throw json.unexpected(kind == Kind.IDS ? "a list of ids" : "a single value");
     }
   }
 
   /** JSON has lists, so there a string of words is one id, where in a cell it is several. */
   private void scalar(byte[] bytes, int from, int to, Rows rows, int row) {
-    if (field.kind() == Kind.IDS && !IdLists.isNumbers(bytes, from, to)) {
+    if (kind == Kind.IDS && !IdLists.isNumbers(bytes, from, to)) {
       rows.ids(column).setMissing(row);
-      rows.ids(column).add(row, Ids.of(bytes, from, to));
+      rows.ids(column).add(row, Numbers.id(bytes, from, to));
     } else {
       text(bytes, from, to, rows, row);
     }
   }
 
   private void text(byte[] bytes, int from, int to, Rows rows, int row) {
-    if (field.kind() == Kind.NUMBER) {
+    if (kind == Kind.NUMBER) {
       rows.numbers(column).set(row, number(bytes, from, to));
       return;
     }
-    if (from == to && field.role() != Role.FEATURE) {
+    if (from == to && !isFeature) {
       throw required();
     }
     Utf8.check(bytes, from, to);
-    switch (field.kind()) {
+    switch (kind) {
       case CATEGORY -> rows.texts(column).set(row, bytes, from, to);
-      case ID -> rows.id(column).set(row, from == to ? 0 : Ids.of(bytes, from, to));
+      case ID -> rows.id(column).set(row, from == to ? 0 : Numbers.id(bytes, from, to));
       case IDS -> IdLists.write(bytes, from, to, rows.ids(column), row);
       case SPARSE -> {
         pairs.begin(rows.sparse(column), row, field.dim());
         pairs.addCell(bytes, from, to);
         pairs.finish();
       }
-      default -> Objects.requireNonNull(trigrams).write(bytes, from, to, rows.sparse(column), row);
+      default -> {
+        pairs.begin(rows.sparse(column), row, 0);
+        Objects.requireNonNull(trigrams).addTo(rows.sparse(column), row, bytes, from, to);
+        pairs.finish();
+      }
     }
   }
 
   private double number(byte[] bytes, int from, int to) {
     double value = notation.read(bytes, from, to);
-    if (field.role() == Role.FEATURE) {
+    if (isFeature) {
       return value;
     }
     if (Double.isNaN(value)) {

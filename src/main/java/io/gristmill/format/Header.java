@@ -64,6 +64,11 @@ final class Header {
     return length > 0 || name.isEmpty();
   }
 
+  /** What a column with no name is called. */
+  static String unnamed(int column) {
+    return "column " + (column + 1);
+  }
+
   /** What is left of a name without its letter case, and with one spelling of a gap. */
   static String fold(String name) {
     return name.strip().toLowerCase(Locale.ROOT).replace(' ', '_').replace('-', '_');

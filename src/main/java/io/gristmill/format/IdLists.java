@@ -1,6 +1,5 @@
 package io.gristmill.format;
 
-import io.gristmill.sample.Ids;
 import io.gristmill.sample.IdsColumn;
 
 /** The ways of writing a list of ids. */
@@ -12,13 +11,18 @@ final class IdLists {
     column.setMissing(row);
     json.beginArray();
     while (json.nextElement()) {
-      JsonScanner.Type type = json.peek();
-      if (type != JsonScanner.Type.NUMBER && type != JsonScanner.Type.STRING) {
-        throw json.unexpected("an id");
-      }
-      json.scalar();
-      column.add(row, Ids.of(json.bytes(), json.from(), json.to()));
+      int small = json.smallWhole();
+      column.add(row, small >= 0 ? small : anyId(json));
     }
+  }
+
+  private static long anyId(JsonScanner json) {
+    JsonScanner.Type type = json.peek();
+    if (type != JsonScanner.Type.NUMBER && type != JsonScanner.Type.STRING) {
+      throw json.unexpected("an id");
+    }
+    json.scalar();
+    return Numbers.id(json.bytes(), json.from(), json.to());
   }
 
   /**
@@ -39,9 +43,9 @@ final class IdLists {
               : Bytes.indexOfBlank(bytes, close, end);
       int last = Bytes.trimEnd(bytes, at, next);
       if (close > at && close == last - 1) {
-        column.add(row, Ids.of(bytes, at + 1, close));
+        column.add(row, Numbers.id(bytes, at + 1, close));
       } else if (at < last) {
-        column.add(row, Ids.of(bytes, at, last));
+        column.add(row, Numbers.id(bytes, at, last));
       }
       at = Bytes.skipBlanks(bytes, next + 1, end);
     }

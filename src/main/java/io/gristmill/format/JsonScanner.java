@@ -1,9 +1,5 @@
 package io.gristmill.format;
 
-import static io.gristmill.format.Bytes.EACH;
-
-import java.util.Arrays;
-
 /**
  * Walks JSON in place, making no object. It accepts RFC 8259 in UTF-8, and also the {@code NaN} and
  * {@code Infinity} that Python writes; anything else is a {@link BadRecord}. Reused by one thread.
@@ -22,9 +18,12 @@ import java.util.Arrays;
  */
 public final class JsonScanner {
   private static final int MAX_DEPTH = 200;
-  private static final String ESCAPES = "\"\\/bfnrt";
-  private static final String ESCAPED = "\"\\/\b\f\n\r\t";
   private static final String[] WORDS = {"null", "true", "false", "NaN", "Infinity", "-Infinity"};
+
+  /** JSON allows no zero in front, and no number without digits. */
+  private static final int[] SMALLEST_OF_LENGTH = {
+    1, 0, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000
+  };
 
   /** What a value is. NaN counts as null: it is what pandas has in any column's gaps. */
   public enum Type {
@@ -42,7 +41,7 @@ public final class JsonScanner {
   private int limit;
   private boolean opened;
 
-  private byte[] unescaped = new byte[0];
+  private final JsonStrings strings = new JsonStrings();
   private boolean escaped;
   private int textFrom;
   private int textTo;
@@ -122,6 +121,27 @@ public final class JsonScanner {
     return Numbers.parse(input, textFrom, textTo);
   }
 
+  /**
+   * Reads the next value if it is a whole number of up to eight digits, which is the commonest
+   * value of all. Otherwise it returns -1, and stays where it is.
+   */
+  int smallWhole() {
+    next();
+    long word = Bytes.word(input, at);
+    int digits = Bytes.leadingDigits(word);
+    int end = at + digits;
+    int value = Numbers.whole(word, digits);
+    if (end >= limit || value < SMALLEST_OF_LENGTH[digits] || !endsValue(input[end])) {
+      return -1;
+    }
+    at = end;
+    return value;
+  }
+
+  private static boolean endsValue(byte b) {
+    return b == ',' || b == ']' || b == '}';
+  }
+
   /** Checks the next value and passes over it. */
   public void skipValue() {
     skipValue(0);
@@ -136,7 +156,7 @@ public final class JsonScanner {
 
   /** The array that holds the current text, which lasts until the scanner moves on. */
   public byte[] bytes() {
-    return escaped ? unescaped : input;
+    return escaped ? strings.decoded() : input;
   }
 
   /** Where the current text starts in {@link #bytes}. */
@@ -176,10 +196,11 @@ public final class JsonScanner {
   }
 
   /** The next byte that is not blank, or -1 at the end. */
-  private int next() {
-    if (at < limit && input[at] > ' ') {
-      return input[at];
-    }
+  int next() {
+    return at < limit && input[at] > ' ' ? input[at] : nextAfterBlanks();
+  }
+
+  private int nextAfterBlanks() {
     at = Bytes.skipBlanks(input, at, limit);
     return at < limit ? input[at] & 0xff : -1;
   }
@@ -231,7 +252,7 @@ public final class JsonScanner {
 
   /** Where the number at hand ends, or -1 if there is none. */
   private int numberEnd() {
-    int digits = at < limit && input[at] == '-' ? at + 1 : at;
+    int digits = at < limit ? at + Numbers.minus(input[at]) : at;
     int end = Bytes.skipDigits(input, digits, limit);
     if (end == digits || (input[digits] == '0' && end > digits + 1)) {
       return -1;
@@ -261,86 +282,31 @@ public final class JsonScanner {
     throw malformed("a value");
   }
 
-  private void string() {
-    int from = at + 1;
-    int end = from;
-    while (end < limit) {
-      long word = Bytes.word(input, end);
-      long stops =
-          Bytes.equal(word, '"' * EACH)
-              | Bytes.equal(word, '\\' * EACH)
-              | Bytes.below(word, ' ')
-              | (word & Bytes.TOPS);
-      end += Bytes.firstMarked(stops);
-      if (stops != 0) {
-        break;
-      }
-    }
+  /** Reads the string that {@link #next} has found. */
+  void string() {
+    int end = JsonStrings.plainEnd(input, at + 1, limit);
     escaped = end >= limit || input[end] != '"';
     if (escaped) {
       decodeString();
     } else {
-      textFrom = from;
+      textFrom = at + 1;
       textTo = end;
       at = end + 1;
     }
   }
 
   private void decodeString() {
-    textFrom = 0;
-    textTo = 0;
-    at++;
-    while (at >= limit || input[at] != '"') {
-      if (at >= limit || (input[at] & 0xff) < ' ') {
-        throw malformed("a closing quote");
-      }
-      if (textTo + Integer.BYTES > unescaped.length) {
-        unescaped = Arrays.copyOf(unescaped, 2 * textTo + 64);
-      }
-      textTo = Utf8.encode(input[at] == '\\' ? escape() : character(), unescaped, textTo);
-    }
-    at++;
-  }
-
-  private int character() {
-    int codePoint = Utf8.decode(input, at, limit);
-    if (codePoint < 0) {
+    at = strings.decode(input, at + 1, limit);
+    if (at < limit && input[at] < 0) {
       throw new BadRecord("byte " + (at - start + 1) + " " + Utf8.PROBLEM);
     }
-    at += Utf8.length(codePoint);
-    return codePoint;
-  }
-
-  /** Half a surrogate pair, as is left when JavaScript cuts a string, becomes U+FFFD. */
-  private int escape() {
-    int simple = at + 1 < limit ? ESCAPES.indexOf(input[at + 1]) : -1;
-    if (simple >= 0) {
-      at += 2;
-      return ESCAPED.charAt(simple);
+    if (at == limit || input[at] != '"') {
+      throw malformed(
+          at < limit && input[at] == '\\' ? "an escape such as \\n" : "a closing quote");
     }
-    int unit = codeUnit();
-    if (unit < 0) {
-      throw malformed("an escape such as \\n");
-    }
-    at += 6;
-    int low = codeUnit();
-    if (low >= 0 && Character.isSurrogatePair((char) unit, (char) low)) {
-      at += 6;
-      return Character.toCodePoint((char) unit, (char) low);
-    }
-    return Utf8.isEncodable(unit) ? unit : 0xfffd;
-  }
-
-  /** The value of the four-digit escape at hand, or a negative number if there is none. */
-  private int codeUnit() {
-    if (at + 6 > limit || input[at] != '\\' || input[at + 1] != 'u') {
-      return -1;
-    }
-    int unit = 0;
-    for (int i = at + 2; i < at + 6; i++) {
-      unit = unit << 4 | Character.digit(input[i] & 0xff, 16);
-    }
-    return unit;
+    at++;
+    textFrom = 0;
+    textTo = strings.length();
   }
 
   private BadRecord malformed(String expected) {

@@ -4,14 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The ways in which people and their tools write that there is no value, in any letter case. */
 final class Missing {
-  /** No spelling that also holds for a name is longer. */
-  static final int MAX_NAME_BYTES = 4;
-
   private static final long[] NEVER_A_NAME = words("null", "nan", "n/a", "#n/a", "<na>", "\\n");
 
   /** These can be names: NA is Namibia, and None is a kind of insurance. */
   private static final long[] NEVER_A_NUMBER =
       words("na", "none", "nil", "n.a.", "#na", "-nan", "missing", "?", "-", "--", ".");
+
+  private static final boolean[] STARTS_NEVER_A_NAME = firstBytes(NEVER_A_NAME);
 
   private Missing() {}
 
@@ -21,7 +20,15 @@ final class Missing {
   }
 
   static boolean isName(byte[] bytes, int from, int to) {
-    return from == to || (to - from <= MAX_NAME_BYTES && isAmong(NEVER_A_NAME, bytes, from, to));
+    return from == to || isSpelledName(bytes, from, to);
+  }
+
+  /** As {@link #isName}, but false of an empty cell. Nearly any first byte settles it. */
+  static boolean isSpelledName(byte[] bytes, int from, int to) {
+    return from < bytes.length
+        && STARTS_NEVER_A_NAME[bytes[from] & 0xff]
+        && to - from < Long.BYTES
+        && isAmong(NEVER_A_NAME, bytes, from, to);
   }
 
   private static boolean isAmong(long[] spellings, byte[] bytes, int from, int to) {
@@ -34,6 +41,15 @@ final class Missing {
       }
     }
     return false;
+  }
+
+  private static boolean[] firstBytes(long[] spellings) {
+    boolean[] starts = new boolean[256];
+    for (long spelling : spellings) {
+      starts[(int) spelling & 0xff] = true;
+      starts[Character.toUpperCase((int) spelling & 0xff)] = true;
+    }
+    return starts;
   }
 
   private static long[] words(String... spellings) {

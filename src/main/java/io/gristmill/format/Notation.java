@@ -18,7 +18,6 @@ enum Notation {
         Pattern.compile("[-+]?[1-9]\\d{0,2}((,\\d{3})+\\.\\d+|(,\\d{3}){2,})");
     static final Pattern GROUPED_COMMA =
         Pattern.compile("[-+]?[1-9]\\d{0,2}((\\.\\d{3})+,\\d+|(\\.\\d{3}){2,})");
-    static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?\\d+,\\d+([eE][-+]?\\d+)?");
   }
 
   /** The number in a cell, or NaN if the cell says that it is missing. */
@@ -30,19 +29,21 @@ enum Notation {
   /** Whether a cell is a number in either notation. */
   static boolean isNumber(String cell) {
     byte[] bytes = cell.getBytes(UTF_8);
-    return !Double.isNaN(Numbers.parse(bytes, 0, bytes.length))
-        || (bytes.length > 0
-            && (Patterns.DECIMAL_COMMA.matcher(cell).matches()
-                || Patterns.GROUPED_POINT.matcher(cell).matches()
-                || Patterns.GROUPED_COMMA.matcher(cell).matches()));
+    if (bytes.length == 0 || !Double.isNaN(Numbers.parse(bytes, 0, bytes.length))) {
+      return bytes.length > 0;
+    }
+    return !Double.isNaN(Numbers.parseAny(bytes, 0, bytes.length, ','))
+        || (cell.indexOf(',') > 0 && Patterns.GROUPED_POINT.matcher(cell).matches())
+        || (cell.indexOf('.') > 0 && Patterns.GROUPED_COMMA.matcher(cell).matches());
   }
 
-  /** Whether a number can only be in this notation. */
-  boolean isShownBy(String number) {
-    int mark = number.lastIndexOf(this == POINT ? '.' : ',');
-    return mark > number.lastIndexOf(this == POINT ? ',' : '.')
-        && mark == number.indexOf(number.charAt(mark))
-        && !Patterns.AMBIGUOUS.matcher(number).matches();
+  /** Whether a cell is a number that can only be in this notation. */
+  boolean isShownBy(String cell) {
+    int mark = cell.lastIndexOf(this == POINT ? '.' : ',');
+    return mark > cell.lastIndexOf(this == POINT ? ',' : '.')
+        && mark == cell.indexOf(cell.charAt(mark))
+        && isNumber(cell)
+        && !Patterns.AMBIGUOUS.matcher(cell).matches();
   }
 
   private static double withComma(byte[] bytes, int from, int to) {

@@ -2,7 +2,6 @@ package io.gristmill.format;
 
 import io.gristmill.sample.SparseColumn;
 import io.gristmill.sample.Words;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +13,7 @@ final class Pairs {
   private static final int FIRST_VALUE_NAME = 2;
 
   private final JsonScanner cellScanner = new JsonScanner();
-  private long[] order = new long[0];
-  private double[] unsorted = new double[0];
+  private final PairSorter sorter = new PairSorter();
   private @Nullable SparseColumn column;
   private int row;
   private int bound;
@@ -43,15 +41,52 @@ final class Pairs {
   void addText(byte[] bytes, int from, int to) {
     int at = Bytes.skipBlanks(bytes, from, to);
     while (at < to && bytes[at] != '#') {
-      int end = Bytes.indexOfBlank(bytes, at, to);
-      end = Bytes.indexOf(bytes, at, end, '#');
-      int colon = Bytes.indexOf(bytes, at, end, ':');
-      if (colon >= end - 1) {
-        throw BadRecord.value(bytes, at, end, "is not a pair such as 3:0.5");
-      }
-      column().add(row, index(bytes, at, colon), value(bytes, colon + 1, end));
-      at = Bytes.skipBlanks(bytes, end, to);
+      int next = addPlainPairs(bytes, at, to);
+      at = Bytes.skipBlanks(bytes, next > at ? next : addAnyPair(bytes, at, to), to);
     }
+  }
+
+  /**
+   * Adds pairs for as long as they are short and need no message, and returns where it stopped. A
+   * pair's end is found without reading it, so that the processor can work on several at once.
+   */
+  private int addPlainPairs(byte[] bytes, int from, int to) {
+    int[] indices = column().indices();
+    double[] values = column().values();
+    int entry = column().offsets()[row + 1];
+    int at = from;
+    while (at < to && entry < indices.length) {
+      int end = at + Bytes.leadingVisible(bytes, at);
+      if (end >= to || bytes[end] != ' ') {
+        end = Bytes.indexOfBlank(bytes, at, to);
+      }
+      long word = Bytes.word(bytes, at);
+      int digits = Bytes.leadingDigits(word);
+      int index = Numbers.whole(word, digits);
+      int start = at + digits + 1;
+      if (digits == 0 || start >= end || bytes[start - 1] != ':' || index >= bound) {
+        break;
+      }
+      double value = Numbers.parse(bytes, start, end);
+      if (Double.isNaN(value)) {
+        break;
+      }
+      indices[entry] = index;
+      values[entry++] = value;
+      at = end + 1;
+    }
+    column().offsets()[row + 1] = entry;
+    return Math.min(at, to);
+  }
+
+  private int addAnyPair(byte[] bytes, int from, int to) {
+    int end = Bytes.indexOf(bytes, from, Bytes.indexOfBlank(bytes, from, to), '#');
+    int colon = Bytes.indexOf(bytes, from, end, ':');
+    if (colon >= end - 1) {
+      throw BadRecord.value(bytes, from, end, "is not a pair such as 3:0.5");
+    }
+    column().add(row, index(bytes, from, colon), value(bytes, colon + 1, end));
+    return end;
   }
 
   /** Adds {@code {"3": 0.5}}, {@code [[3, 0.5]]} or {@code {"index": [3], "value": [0.5]}}. */
@@ -140,36 +175,10 @@ final class Pairs {
     int end = column().offsets()[row + 1];
     for (int at = start + 1; at < end; at++) {
       if (indices[at] <= indices[at - 1]) {
-        sort(start, end - start);
+        column().offsets()[row + 1] = sorter.sort(indices, column().values(), start, end);
         return;
       }
     }
-  }
-
-  private void sort(int start, int count) {
-    int[] indices = column().indices();
-    double[] values = column().values();
-    if (order.length < count) {
-      order = new long[2 * count];
-      unsorted = new double[2 * count];
-    }
-    System.arraycopy(values, start, unsorted, 0, count);
-    for (int i = 0; i < count; i++) {
-      order[i] = (long) indices[start + i] << 32 | i;
-    }
-    Arrays.sort(order, 0, count);
-    int end = start;
-    for (int i = 0; i < count; i++) {
-      int index = (int) (order[i] >>> 32);
-      double value = unsorted[(int) order[i]];
-      if (end > start && indices[end - 1] == index) {
-        values[end - 1] += value;
-      } else {
-        indices[end] = index;
-        values[end++] = value;
-      }
-    }
-    column().offsets()[row + 1] = end;
   }
 
   private int index(JsonScanner json) {
@@ -178,6 +187,17 @@ final class Pairs {
   }
 
   private int index(byte[] bytes, int from, int to) {
+    long word = Bytes.word(bytes, from);
+    if (from < to && Numbers.isShortWhole(word, to - from)) {
+      int index = Numbers.whole(word, to - from);
+      if (index < bound) {
+        return index;
+      }
+    }
+    return unusualIndex(bytes, from, to);
+  }
+
+  private int unusualIndex(byte[] bytes, int from, int to) {
     if (from == to || Bytes.skipDigits(bytes, from, to) < to) {
       throw BadRecord.value(bytes, from, to, "is not an index, which is a whole number from 0");
     }

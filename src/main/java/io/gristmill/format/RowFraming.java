@@ -17,10 +17,11 @@ final class RowFraming extends Framing {
   @Override
   int plainEnd(byte[] bytes, int from, int to) {
     int stop = Bytes.indexOfEither(bytes, from, to, '\n', '"');
-    if (stop == to) {
-      return to;
+    if (stop == to || bytes[stop] == '\n') {
+      return Math.min(to, stop + 1);
     }
-    return bytes[stop] == '\n' ? stop + 1 : UNFINISHED;
+    int end = lineEnd(bytes, stop, to);
+    return Bytes.count(bytes, stop, end, '"') % 2 == 0 ? end : UNFINISHED;
   }
 
   @Override

@@ -98,10 +98,16 @@ final class RowReader implements SampleReader {
     for (int field : numbers) {
       int from = cells.start(cellOfField[field]);
       int to = cells.end(cellOfField[field]);
-      double value = Numbers.parse(bytes, from, to);
-      rows.numbers(field).set(row, value);
-      if (Double.isNaN(value) && from < to) {
+      long word = Bytes.word(bytes, from);
+      if (Numbers.isShortWhole(word, to - from)) {
+        rows.numbers(field).set(row, Numbers.shortWhole(word, to - from));
+        continue;
+      }
+      double value = Numbers.parseDecimal(bytes, from, to);
+      if (Double.isNaN(value)) {
         write(field, rows, row);
+      } else {
+        rows.numbers(field).set(row, value);
       }
     }
   }
@@ -111,7 +117,7 @@ final class RowReader implements SampleReader {
     for (int field : categories) {
       int from = cells.start(cellOfField[field]);
       int to = cells.end(cellOfField[field]);
-      if (cells.isAscii() && !Missing.isName(bytes, from, to)) {
+      if (cells.isAscii() && !Missing.isSpelledName(bytes, from, to)) {
         rows.texts(field).set(row, bytes, from, to);
       } else {
         write(field, rows, row);
@@ -128,7 +134,7 @@ final class RowReader implements SampleReader {
     int width = layout.columns().size();
     String problem =
         "has " + cells.size() + (cells.size() == 1 ? " cell" : " cells") + ", not " + width;
-    for (char other : TableHead.SEPARATORS) {
+    for (char other : Preview.SEPARATORS) {
       if (cells.size() == 1 && Bytes.count(bytes, from, to, other) == width - 1) {
         problem += "; they seem to be separated by " + (other == '\t' ? "tabs" : "'" + other + "'");
         break;

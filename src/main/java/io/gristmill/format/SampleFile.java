@@ -39,8 +39,8 @@ public final class SampleFile implements Closeable {
   private SampleFile(BlockStream stream, Layout given, List<String> expected) {
     this.stream = stream;
     if (given.format().isTable()) {
-      TableHead head = TableHead.read(stream, given, expected, true);
-      layout = head.layout(given);
+      TableHead head = new TableHead(stream, given, expected, true);
+      layout = head.layout();
       hasHeader = head.hasHeader();
     } else {
       layout = given;
@@ -98,7 +98,7 @@ public final class SampleFile implements Closeable {
     try {
       return layout.reader(schema);
     } catch (SettingsException e) {
-      boolean unnamed = !hasHeader && columns().contains("column 1");
+      boolean unnamed = !hasHeader && columns().contains(Header.unnamed(0));
       throw new SettingsException(
           unnamed
               ? stream.name() + " has no header; add one, or list its columns in input.columns"
@@ -156,14 +156,24 @@ public final class SampleFile implements Closeable {
       if (bytes[at] == '{' || bytes[at] == '[') {
         return Format.JSON;
       }
-      int second = Bytes.skipBlanks(bytes, Bytes.indexOfBlank(bytes, at, end), end);
-      int digits = Bytes.skipDigits(bytes, second, end);
-      boolean pair = digits > second && digits < end && bytes[digits] == ':';
-      boolean oneCell = Bytes.indexOf(bytes, at, second, ',') == second;
-      if (oneCell && (pair || Bytes.spells(bytes, second, Math.min(end, second + 4), "qid:"))) {
+      if (isLibSvm(bytes, at, end)) {
         return Format.LIBSVM;
       }
     }
     return Format.TSV;
+  }
+
+  /** Whether a line has a label, and then only pairs. */
+  private static boolean isLibSvm(byte[] bytes, int from, int to) {
+    int end = Bytes.trimEnd(bytes, from, Bytes.indexOf(bytes, from, to, '#'));
+    int at = Bytes.skipBlanks(bytes, Bytes.indexOfBlank(bytes, from, end), end);
+    int pairs = 0;
+    for (int next; at < end; at = Bytes.skipBlanks(bytes, next, end), pairs++) {
+      next = Bytes.indexOfBlank(bytes, at, end);
+      if (Bytes.count(bytes, at, next, ':') != 1 || Bytes.count(bytes, at, next, ',') > 0) {
+        return false;
+      }
+    }
+    return pairs > 0;
   }
 }

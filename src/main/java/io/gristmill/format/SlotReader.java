@@ -2,7 +2,6 @@ package io.gristmill.format;
 
 import io.gristmill.format.Layout.SlotOrder;
 import io.gristmill.sample.Field;
-import io.gristmill.sample.Ids;
 import io.gristmill.sample.Kind;
 import io.gristmill.sample.Rows;
 import io.gristmill.sample.Schema;
@@ -102,7 +101,7 @@ final class SlotReader implements SampleReader {
         rows.sparse(column).add(row, earlier, Notation.POINT.read(bytes, from, to));
       } else if (from < to) {
         Utf8.check(bytes, from, to);
-        rows.ids(column).add(row, Ids.of(bytes, from, to));
+        rows.ids(column).add(row, Numbers.id(bytes, from, to));
       }
     } catch (BadRecord e) {
       throw e.in(field.source());

@@ -28,9 +28,9 @@ public final class Table implements Closeable {
 
   private Table(BlockStream stream, List<String> expected) {
     Layout usual = Layout.of(Format.CSV);
-    TableHead head = TableHead.read(stream, usual, expected, false);
+    TableHead head = new TableHead(stream, usual, expected, false);
     this.stream = stream;
-    this.layout = head.layout(usual);
+    this.layout = head.layout();
     this.hasHeader = head.hasHeader();
     this.header = new Header(hasHeader ? layout.columns() : List.of());
     this.framing = new RowFraming(layout.separator(), 0);
@@ -156,7 +156,7 @@ public final class Table implements Closeable {
   }
 
   private DataException error(int column, BadRecord problem) {
-    String name = column < columns().size() ? columns().get(column) : "column " + (column + 1);
+    String name = column < columns().size() ? columns().get(column) : Header.unnamed(column);
     return error(name + ": " + problem.getMessage());
   }
 }

@@ -11,6 +11,7 @@ import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /**
  * Counts the letter trigrams of a text, as DSSM does: "Kafka" gives #ka kaf afk fka ka#. A word is
@@ -20,12 +21,19 @@ final class Trigrams {
   private static final int EDGE = '#';
   private static final int LETTER_BITS = 21;
   private static final int LETTER_MASK = (1 << LETTER_BITS) - 1;
+  private static final int NONE = -1;
+  private static final int UNKNOWN = -2;
+  private static final String ALPHABET = "#abcdefghijklmnopqrstuvwxyz0123456789";
+  private static final int[] ASCII_CODES =
+      IntStream.range(0, 0x80)
+          .map(c -> Math.max(0, ALPHABET.indexOf(Character.toLowerCase(c))))
+          .toArray();
 
   private final LongIntHashMap vocabulary;
   private final int buckets;
   private final byte[] encoded = new byte[12];
-  private int[] found = new int[0];
-  private int count;
+  private final int[] asciiIndices =
+      new int[ALPHABET.length() * ALPHABET.length() * ALPHABET.length()];
 
   Trigrams(Field field) {
     List<String> trigrams = field.vocabulary();
@@ -33,6 +41,7 @@ final class Trigrams {
       throw new SettingsException(
           "the text '" + field.source() + "' needs a vocabulary, or a number of hash buckets");
     }
+    Arrays.fill(asciiIndices, UNKNOWN);
     buckets = trigrams.isEmpty() ? field.dim() : 0;
     vocabulary = new LongIntHashMap(trigrams.size());
     for (int index = 0; index < trigrams.size(); index++) {
@@ -46,55 +55,73 @@ final class Trigrams {
     return Normalizer.normalize(text.toLowerCase(Locale.ROOT), Normalizer.Form.NFC);
   }
 
-  /** Writes the counts of well-formed UTF-8 text. A trigram outside the vocabulary is left out. */
-  void write(byte[] bytes, int from, int to, SparseColumn column, int row) {
-    if (!collect(bytes, from, to, false)) {
-      byte[] normal = normalise(Bytes.text(bytes, from, to)).getBytes(UTF_8);
-      collect(normal, 0, normal.length, true);
+  /** Adds each trigram of well-formed UTF-8 text, unless it is outside the vocabulary. */
+  void addTo(SparseColumn column, int row, byte[] bytes, int from, int to) {
+    if (addAscii(column, row, bytes, from, to) || addAny(column, row, bytes, from, to, false)) {
+      return;
     }
-    Arrays.sort(found, 0, count);
-    column.setMissing(row);
-    for (int first = 0, next; first < count; first = next) {
-      next = first + 1;
-      while (next < count && found[next] == found[first]) {
-        next++;
-      }
-      column.add(row, found[first], next - first);
-    }
+    byte[] normal = normalise(Bytes.text(bytes, from, to)).getBytes(UTF_8);
+    addAny(column, row, normal, 0, normal.length, true);
   }
 
-  /** Finds every trigram's index. Gives up on text that must be normalised as a whole first. */
-  private boolean collect(byte[] bytes, int from, int to, boolean normal) {
-    if (found.length < to - from) {
-      found = new int[to - from + (to - from) / 2];
+  /** As {@link #addAny}, by tables and with no branch at a word's edge. Gives up beyond ASCII. */
+  private boolean addAscii(SparseColumn column, int row, byte[] bytes, int from, int to) {
+    int start = column.offsets()[row];
+    column.reserve(start + (to - from) + 1);
+    int[] indices = column.indices();
+    int end = start;
+    int first = 0;
+    int middle = 0;
+    for (int at = from; at <= to; at++) {
+      int letter = at < to ? bytes[at] : ' ';
+      if (letter < 0) {
+        return false;
+      }
+      int last = ASCII_CODES[letter];
+      int slot = (first * ALPHABET.length() + middle) * ALPHABET.length() + last;
+      if (asciiIndices[slot] == UNKNOWN) {
+        asciiIndices[slot] =
+            indexOf(
+                slide(
+                    slide(ALPHABET.charAt(first), ALPHABET.charAt(middle)), ALPHABET.charAt(last)));
+      }
+      indices[end] = asciiIndices[slot];
+      end += ~asciiIndices[slot] >>> 31;
+      first = middle;
+      middle = last;
     }
-    count = 0;
-    long window = EDGE;
+    Arrays.fill(column.values(), start, end, 1);
+    column.offsets()[row + 1] = end;
+    return true;
+  }
+
+  /** Slides a window over the text, with EDGE for all but letters. Gives up unless it is normal. */
+  private boolean addAny(
+      SparseColumn column, int row, byte[] bytes, int from, int to, boolean normal) {
+    column.setMissing(row);
+    long window = slide(EDGE, EDGE);
     for (int at = from; at <= to; ) {
       int codePoint = at < to ? Utf8.decode(bytes, at, to) : ' ';
       at += Utf8.length(codePoint);
-      if (codePoint >= 0x80 && !normal && dependsOnNeighbours(codePoint)) {
+      if (!normal && dependsOnNeighbours(codePoint)) {
         return false;
       }
-      if (Character.isLetterOrDigit(codePoint) || isMark(codePoint)) {
-        boolean wordStarts = window == EDGE;
-        window = slide(window, Character.toLowerCase(codePoint));
-        if (!wordStarts) {
-          add(window);
-        }
-      } else if (window != EDGE) {
-        add(slide(window, EDGE));
-        window = EDGE;
+      boolean letter = Character.isLetterOrDigit(codePoint) || isMark(codePoint);
+      window = slide(window, letter ? Character.toLowerCase(codePoint) : EDGE);
+      int index = indexOf(window);
+      if (index != NONE) {
+        column.add(row, index, 1);
       }
     }
     return true;
   }
 
-  private void add(long trigram) {
-    int index = buckets == 0 ? vocabulary.getOrDefault(trigram, -1) : bucket(trigram);
-    if (index >= 0) {
-      found[count++] = index;
+  /** A window is a trigram if its middle is a letter. */
+  private int indexOf(long window) {
+    if ((window >>> LETTER_BITS & LETTER_MASK) == EDGE) {
+      return NONE;
     }
+    return buckets == 0 ? vocabulary.getOrDefault(window, NONE) : bucket(window);
   }
 
   private int bucket(long trigram) {

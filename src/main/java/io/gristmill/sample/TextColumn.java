@@ -2,6 +2,9 @@ package io.gristmill.sample;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -9,6 +12,9 @@ import java.util.Arrays;
  * 1])}, and eight bytes can always be read from the start of a row.
  */
 public final class TextColumn extends Column {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
   private int[] offsets = new int[1];
   private byte[] bytes = new byte[Long.BYTES];
 
@@ -20,7 +26,12 @@ public final class TextColumn extends Column {
     if (end + Long.BYTES > bytes.length) {
       bytes = Arrays.copyOf(bytes, grown(end));
     }
-    System.arraycopy(source, from, bytes, start, to - from);
+    if (to - from <= Long.BYTES && from <= source.length - Long.BYTES) {
+      // One word costs far less than a call to copy, and the next row overwrites the excess.
+      WORDS.set(bytes, start, (long) WORDS.get(source, from));
+    } else {
+      System.arraycopy(source, from, bytes, start, to - from);
+    }
     offsets[row + 1] = end;
   }
 
