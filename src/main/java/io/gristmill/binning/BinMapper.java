@@ -119,6 +119,38 @@ public abstract sealed class BinMapper permits NumericalMapper, CategoricalMappe
     return copy(statistics);
   }
 
+  final boolean isSparse() {
+    return sparseRate() >= BinStatistics.SPARSE_RATE;
+  }
+
+  /**
+   * The code that stores a bin in a column of this feature alone: 0 for the most frequent bin, and
+   * from 1 for the others.
+   */
+  final int encode(int bin) {
+    int frequent = mostFrequentBin();
+    int isFrequent = ((bin ^ frequent) - 1) >> 31;
+    return (bin + Math.min(frequent, 1)) & ~isFrequent;
+  }
+
+  final int decode(int code) {
+    return code == 0 ? mostFrequentBin() : code - Math.min(mostFrequentBin(), 1);
+  }
+
+  /** One more than the greatest code. */
+  final int codeRange() {
+    return binCount + Math.min(mostFrequentBin(), 1);
+  }
+
+  /** Whether both are equal and saw the same in their samples, as far as a Dataset records it. */
+  final boolean isSameFit(BinMapper other) {
+    return equals(other)
+        && (isTrivial()
+            || (sparseRate() == other.sparseRate()
+                && Double.compare(statistics.min(), other.statistics.min()) == 0
+                && Double.compare(statistics.max(), other.statistics.max()) == 0));
+  }
+
   /** Mappers are equal if they give every value the same bin and store it the same way. */
   @Override
   public final boolean equals(@Nullable Object other) {

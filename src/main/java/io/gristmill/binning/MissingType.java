@@ -1,6 +1,6 @@
 package io.gristmill.binning;
 
-/** Which bin a split treats as missing. The order is that of the codes in a Dataset file. */
+/** Which bin a split treats as missing. */
 public enum MissingType {
   /** None does, and NaN counts as zero. */
   NONE,

@@ -55,7 +55,7 @@ final class NumericalMapper extends BinMapper {
         lastBin == 0 ? 0 : Math.max(magnitude(bounds[0]), magnitude(bounds[lastBin - 1]));
     greatestWord = greatest;
     leastWord = leastMagnitude(bounds, lastBin, greatest);
-    int perBin = sparseRate() >= BinStatistics.SPARSE_RATE ? CELLS_PER_SPARSE_BIN : CELLS_PER_BIN;
+    int perBin = isSparse() ? CELLS_PER_SPARSE_BIN : CELLS_PER_BIN;
     int budget = (int) Math.min(MAX_CELLS, 2L * perBin * upperBounds.length);
     shift = Integer.SIZE - Integer.numberOfLeadingZeros((greatestWord - leastWord) / budget);
     int cells = ((greatestWord - leastWord) >> shift) + 1;

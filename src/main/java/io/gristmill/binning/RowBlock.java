@@ -87,4 +87,15 @@ public final class RowBlock {
     this.queries = ids;
     return this;
   }
+
+  /** The rows {@code [start, end)} of the same arrays. */
+  RowBlock slice(int start, int end) {
+    RowBlock slice = new RowBlock(start, end);
+    slice.dense.addAll(dense);
+    slice.sparse.addAll(sparse);
+    slice.labels = labels;
+    slice.weights = weights;
+    slice.queries = queries;
+    return slice;
+  }
 }

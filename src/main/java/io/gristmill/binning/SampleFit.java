@@ -17,6 +17,7 @@ final class SampleFit {
   private final BinMapper[] mappers;
   private final BinParameters parameters;
   private final BitSet categorical;
+  private final BitSet ignored;
   private final int[] maxBins;
   private final boolean forBundling;
 
@@ -34,6 +35,7 @@ final class SampleFit {
     this.parameters = parameters;
     this.forBundling = forBundling;
     categorical = parameters.columns("categorical_feature", names);
+    ignored = parameters.columns("ignore_column", names);
     maxBins = maxBins(parameters, columns);
     forcedBounds = new double[columns][0];
     String forcedFile = parameters.text("forcedbins_filename");
@@ -56,6 +58,10 @@ final class SampleFit {
 
   private IntConsumer worker(SampleColumns.Reader reader, MapperFitter fitter) {
     return column -> {
+      if (ignored.get(column)) {
+        mappers[column] = BinMapper.trivial();
+        return;
+      }
       Entries entries = reader.entries(column);
       fitter.load(entries);
       mappers[column] =

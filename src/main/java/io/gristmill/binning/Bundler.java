@@ -1,0 +1,170 @@
+package io.gristmill.binning;
+
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** LightGBM's exclusive feature bundling: features that seldom share a row share a column. */
+final class Bundler {
+  private static final int SAMPLE_ROWS_PER_CONFLICT = 10_000;
+  private static final int OLDER_BUNDLES_TRIED = 99;
+  private static final double LEAST_FILL = 0.4;
+
+  /** How many rows are probed between two checks of whether the answer is known already. */
+  private static final int PROBES = 64;
+
+  private final int[][] occupied;
+  private final int sampleSize;
+  private final int allowedConflicts;
+  private final LightGbmRandom random;
+  private final List<Bundle> bundles = new ArrayList<>();
+  private int largestTotal;
+
+  private Bundler(int[][] occupied, int sampleSize, int seed) {
+    this.occupied = occupied;
+    this.sampleSize = sampleSize;
+    allowedConflicts = sampleSize / SAMPLE_ROWS_PER_CONFLICT;
+    random = new LightGbmRandom(seed);
+  }
+
+  /** Plans in column order and with the fullest columns first, and shuffles the shorter plan. */
+  static List<GroupLayout> groups(
+      int[] used, SampleFit fit, int sampleSize, long totalRows, BinParameters parameters) {
+    int seed = (int) totalRows;
+    int[][] orders = {used, fullestFirst(used, fit.entryCounts)};
+    List<List<GroupLayout>> plans = new ArrayList<>(List.of(List.of(), List.of()));
+    int distinctOrders = Arrays.equals(orders[0], orders[1]) ? 1 : 2;
+    Parallel.forEach(
+        distinctOrders,
+        parameters.threads(),
+        () ->
+            i ->
+                plans.set(
+                    i,
+                    new Bundler(fit.occupied, sampleSize, seed)
+                        .plan(orders[i], parameters.enableSparse())));
+    boolean secondIsShorter = distinctOrders == 2 && plans.get(1).size() < plans.get(0).size();
+    List<GroupLayout> groups = plans.get(secondIsShorter ? 1 : 0);
+    LightGbmRandom shuffle = new LightGbmRandom(seed);
+    for (int i = 0; i < groups.size() - 1; i++) {
+      Collections.swap(groups, i, i + 1 + shuffle.next15() % (groups.size() - i - 1));
+    }
+    return groups;
+  }
+
+  private static int[] fullestFirst(int[] used, int[] entryCounts) {
+    long[] keys = new long[used.length];
+    for (int i = 0; i < used.length; i++) {
+      keys[i] = (long) -entryCounts[used[i]] << 32 | used[i];
+    }
+    Arrays.sort(keys);
+    int[] order = new int[used.length];
+    for (int i = 0; i < used.length; i++) {
+      order[i] = (int) keys[i];
+    }
+    return order;
+  }
+
+  private List<GroupLayout> plan(int[] order, boolean gatherSparse) {
+    for (int column : order) {
+      Bundle bundle = findRoom(occupied[column]);
+      if (bundle == null) {
+        bundle = new Bundle();
+        bundles.add(bundle);
+      }
+      bundle.add(column);
+      largestTotal = Math.max(largestTotal, bundle.total);
+    }
+    List<GroupLayout> groups = new ArrayList<>();
+    IntArrayList dissolved = new IntArrayList();
+    for (Bundle bundle : bundles) {
+      if (gatherSparse && (double) (bundle.total - bundle.conflicts) / sampleSize < LEAST_FILL) {
+        dissolved.addAll(bundle.columns);
+      } else {
+        groups.add(new GroupLayout(bundle.columns.toArray(), Storage.DENSE));
+      }
+    }
+    if (!dissolved.isEmpty()) {
+      int[] columns = dissolved.toArray();
+      groups.add(
+          new GroupLayout(columns, exclusive(columns) ? Storage.DENSE : Storage.MULTI_VALUE));
+    }
+    return groups;
+  }
+
+  /** Tries the newest bundle that is not too full, and then a random choice of the older ones. */
+  private @Nullable Bundle findRoom(int[] rows) {
+    List<Bundle> eligible = bundlesUpTo(sampleSize + allowedConflicts - rows.length);
+    if (eligible.isEmpty()) {
+      return null;
+    }
+    int newest = eligible.size() - 1;
+    int[] older = random.pick(newest, Math.min(newest, OLDER_BUNDLES_TRIED));
+    if (eligible.get(newest).takes(rows)) {
+      return eligible.get(newest);
+    }
+    for (int index : older) {
+      if (eligible.get(index).takes(rows)) {
+        return eligible.get(index);
+      }
+    }
+    return null;
+  }
+
+  private List<Bundle> bundlesUpTo(int total) {
+    if (largestTotal <= total) {
+      return bundles;
+    }
+    List<Bundle> eligible = new ArrayList<>(bundles.size());
+    for (Bundle bundle : bundles) {
+      if (bundle.total <= total) {
+        eligible.add(bundle);
+      }
+    }
+    return eligible;
+  }
+
+  private boolean exclusive(int[] columns) {
+    Bundle all = new Bundle();
+    for (int i = 0; i < columns.length && all.conflicts <= allowedConflicts; i++) {
+      all.add(columns[i]);
+    }
+    return all.conflicts <= allowedConflicts;
+  }
+
+  private final class Bundle {
+    final IntArrayList columns = new IntArrayList();
+    final long[] marks = new long[(sampleSize + 63) >>> 6];
+    int total;
+    int conflicts;
+
+    void add(int column) {
+      int[] rows = occupied[column];
+      conflicts += total == 0 ? 0 : overlap(rows, 0, rows.length);
+      total += rows.length;
+      columns.add(column);
+      for (int row : rows) {
+        marks[row >>> 6] |= 1L << row;
+      }
+    }
+
+    boolean takes(int[] rows) {
+      int allowed = Math.min(allowedConflicts - conflicts, rows.length / 2);
+      for (int from = 0; from < rows.length && allowed >= 0; from += PROBES) {
+        allowed -= overlap(rows, from, Math.min(rows.length, from + PROBES));
+      }
+      return allowed >= 0;
+    }
+
+    private int overlap(int[] rows, int from, int to) {
+      int count = 0;
+      for (int i = from; i < to; i++) {
+        count += (int) (marks[rows[i] >>> 6] >>> rows[i]) & 1;
+      }
+      return count;
+    }
+  }
+}

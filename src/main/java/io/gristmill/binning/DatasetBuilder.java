@@ -1,0 +1,205 @@
+package io.gristmill.binning;
+
+import com.carrotsearch.hppc.FloatArrayList;
+import io.gristmill.DataException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds one Dataset from blocks of rows, without knowing how many will come. It keeps only bins.
+ * Columns that the schema lacks are left out.
+ *
+ * <p>Any number of threads may call {@link #piece}, which does the binning. The other methods are
+ * for one thread at a time.
+ */
+public final class DatasetBuilder {
+  private static final int SLICE_ROWS = 4096;
+
+  private final DatasetSchema schema;
+  private final MetadataBuilder metadata = new MetadataBuilder();
+
+  // Each feature has a column of its own until build() bundles them. Features are in column order.
+  private final int[] featureOfColumn;
+  private final BinMapper[] mappers;
+  private final Codes[] stored;
+  private final int[] rawColumns;
+  private final FloatArrayList[] rawValues;
+
+  private List<GroupLayout> layouts;
+  private @Nullable Long lastQuery;
+  private boolean built;
+
+  /** Rows that are binned and wait for their turn. A piece does not refer to its block. */
+  public static final class Piece {
+    private final DatasetSchema schema;
+    private final @Nullable Codes[] dense;
+    private final int[] ends;
+    private final int[] rows;
+    private final int[] codes;
+    private final float[][] rawValues;
+    private final Metadata metadata;
+    private final @Nullable Long firstQuery;
+    private final @Nullable Long lastQuery;
+
+    private Piece(DatasetSchema schema, RowBlock block, BlockBinner binned, float[][] rawValues) {
+      this.schema = schema;
+      this.rawValues = rawValues;
+      dense = binned.dense;
+      ends = binned.ends;
+      rows = binned.rows;
+      codes = binned.codes;
+      metadata = binned.metadata();
+      long[] queries = block.size() == 0 ? null : block.queries;
+      firstQuery = queries == null ? null : queries[block.from];
+      lastQuery = queries == null ? null : queries[block.to - 1];
+    }
+
+    public int rows() {
+      return metadata.labels().length;
+    }
+  }
+
+  public DatasetBuilder(DatasetSchema schema) {
+    this.schema = schema;
+    layouts = schema.groups();
+    int[] used = schema.innerOrder();
+    Arrays.sort(used);
+    mappers = schema.mappersOf(used).toArray(new BinMapper[0]);
+    featureOfColumn = new int[schema.names().size()];
+    Arrays.fill(featureOfColumn, -1);
+    stored = new Codes[used.length];
+    for (int feature = 0; feature < used.length; feature++) {
+      featureOfColumn[used[feature]] = feature;
+      stored[feature] = Codes.of(mappers[feature]);
+    }
+    rawColumns = schema.rawColumns();
+    rawValues = new FloatArrayList[rawColumns.length];
+    for (int i = 0; i < rawValues.length; i++) {
+      rawValues[i] = new FloatArrayList();
+    }
+  }
+
+  /** Bins and appends rows. */
+  public void add(RowBlock block) {
+    for (int from = block.from; from < block.to; ) {
+      int to = from + Math.min(SLICE_ROWS, block.to - from);
+      add(piece(block.slice(from, to)));
+      from = to;
+    }
+  }
+
+  /** Bins rows without appending them. Thread-safe. */
+  public Piece piece(RowBlock block) {
+    BlockBinner binner = new BlockBinner(block, featureOfColumn, mappers.length);
+    for (int feature = 0; feature < mappers.length; feature++) {
+      binner.bin(feature, mappers[feature], stored[feature] instanceof SparseCodes);
+    }
+    float[][] raw = new float[rawColumns.length][];
+    for (int i = 0; i < raw.length; i++) {
+      raw[i] = binner.rawValues(featureOfColumn[rawColumns[i]]);
+    }
+    return new Piece(schema, block, binner, raw);
+  }
+
+  /** Appends rows that a builder of the same schema has binned. */
+  public void add(Piece piece) {
+    if (piece.schema != schema) {
+      throw new IllegalArgumentException("the piece was binned with another schema");
+    }
+    if (piece.rows() == 0) {
+      return;
+    }
+    int at = begin(piece.metadata, lastQuery != null && lastQuery.equals(piece.firstQuery));
+    lastQuery = piece.lastQuery;
+    for (int feature = 0, entry = 0; feature < stored.length; entry = piece.ends[feature++]) {
+      Codes dense = piece.dense[feature];
+      if (dense != null) {
+        stored[feature].copyFrom(dense, piece.rows(), at);
+      } else if (entry < piece.ends[feature]) {
+        ((SparseCodes) stored[feature])
+            .appendAll(at, piece.rows, piece.codes, entry, piece.ends[feature]);
+      }
+    }
+    for (int i = 0; i < rawValues.length; i++) {
+      rawValues[i].add(piece.rawValues[i], 0, piece.rows());
+    }
+  }
+
+  /**
+   * Appends the rows of a Dataset with the same bins, however it has grouped them.
+   *
+   * @throws DataException if its bins differ, or if only some rows have weights or queries
+   */
+  public void add(Dataset shard) {
+    schema.requireSameBins(shard.schema());
+    if (shard.rows() == 0) {
+      return;
+    }
+    int at = begin(shard.metadata(), false);
+    lastQuery = null;
+    List<GroupLayout> theirs = shard.schema().groups();
+    for (int group = 0; group < theirs.size(); group++) {
+      shard.groups().get(group).copyFeaturesTo(columnsOf(theirs.get(group)), at);
+    }
+    for (int i = 0; i < rawValues.length; i++) {
+      rawValues[i].add(shard.rawValues(rawColumns[i]), 0, shard.rows());
+    }
+    // The shard that split the fewest bundles is nearest to the fitted groups.
+    if (theirs.size() < layouts.size()
+        && Arrays.equals(shard.schema().innerOrder(), schema.innerOrder())) {
+      layouts = theirs;
+    }
+  }
+
+  public int rows() {
+    return metadata.rows();
+  }
+
+  /** About how many bytes the rows so far take, in memory and in a file, without the mappers. */
+  public long sizeInBytes() {
+    long size = metadata.sizeInBytes() + (long) Float.BYTES * rawValues.length * rows();
+    for (Codes column : stored) {
+      size += column.sizeInBytes(rows());
+    }
+    return size;
+  }
+
+  /** Hands the rows over to a Dataset. The builder takes no more. */
+  public Dataset build() {
+    requireOpen();
+    built = true;
+    BundleAssembler assembler = new BundleAssembler(schema, rows());
+    for (GroupLayout layout : layouts) {
+      assembler.add(layout, columnsOf(layout));
+    }
+    float[][] raw = new float[featureOfColumn.length][0];
+    for (int i = 0; i < rawColumns.length; i++) {
+      raw[rawColumns[i]] = rawValues[i].toArray();
+    }
+    return new Dataset(
+        schema.withGroups(assembler.layouts), assembler.groups, metadata.build(), raw);
+  }
+
+  private int begin(Metadata more, boolean continuesQuery) {
+    requireOpen();
+    int at = rows();
+    metadata.add(more, continuesQuery);
+    return at;
+  }
+
+  private void requireOpen() {
+    if (built) {
+      throw new IllegalStateException("this builder has built its Dataset");
+    }
+  }
+
+  private List<Codes> columnsOf(GroupLayout layout) {
+    List<Codes> columns = new ArrayList<>(layout.columns().length);
+    for (int column : layout.columns()) {
+      columns.add(stored[featureOfColumn[column]]);
+    }
+    return columns;
+  }
+}

@@ -1,0 +1,135 @@
+package io.gristmill.binning;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.gristmill.DataException;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.ZipException;
+
+/**
+ * LightGBM's binary Dataset file: a token, the {@link Header}, the {@link Metadata}, each {@link
+ * GroupFormat group}, and under {@code linear_tree} the raw values row by row.
+ */
+final class DatasetFormat {
+  private static final byte[] TOKEN =
+      "______LightGBM_Binary_File_Token______\n\0".getBytes(US_ASCII);
+  private static final int BUFFER_BYTES = 1 << 16;
+
+  private final BinaryInput in;
+  private final boolean keepRows;
+  private final List<FeatureGroup> groups = new ArrayList<>();
+
+  private DatasetFormat(BinaryInput in, boolean keepRows) {
+    this.in = in;
+    this.keepRows = keepRows;
+  }
+
+  static boolean startsWithToken(byte[] head) {
+    return head.length >= TOKEN.length
+        && Arrays.equals(head, 0, TOKEN.length, TOKEN, 0, TOKEN.length);
+  }
+
+  static void write(Dataset dataset, OutputStream stream) throws IOException {
+    if (dataset.rows() == 0) {
+      throw new DataException("there are no rows to write, and LightGBM loads no empty Dataset");
+    }
+    BinaryOutput out = new BinaryOutput(stream);
+    out.bytes(TOKEN, TOKEN.length);
+    Header.write(out, dataset.schema(), dataset.rows());
+    dataset.metadata().write(out);
+    for (FeatureGroup group : dataset.groups()) {
+      out.int64(group.sizeInBytes());
+      GroupFormat.write(out, group);
+    }
+    int[] rawColumns = dataset.schema().rawColumns();
+    for (int row = 0; rawColumns.length > 0 && row < dataset.rows(); row++) {
+      for (int column : rawColumns) {
+        out.unpaddedFloat(dataset.rawValues(column)[row]);
+      }
+    }
+    out.flush();
+  }
+
+  /**
+   * Reads to the end of the stream. Without {@code keepRows}, only the result's schema is of use.
+   */
+  static Dataset read(String name, InputStream stream, boolean keepRows) throws IOException {
+    BinaryInput in = new BinaryInput(new BufferedInputStream(stream, BUFFER_BYTES), "the token");
+    Dataset dataset;
+    byte[] rest;
+    try {
+      dataset = in.startsWith(TOKEN) ? new DatasetFormat(in, keepRows).readParts() : null;
+      rest = in.upTo(TOKEN.length);
+    } catch (EOFException e) {
+      throw new DataException(
+          name + " is cut off in " + in.where() + "; copy or write it again", e);
+    } catch (DataException | ZipException e) {
+      throw new DataException(
+          "%s is corrupt in %s: %s; copy or write it again"
+              .formatted(name, in.where(), e.getMessage()),
+          e);
+    }
+    if (dataset == null) {
+      throw new DataException(name + " is not a LightGBM Dataset: it lacks the token at its start");
+    }
+    if (rest.length > 0) {
+      throw new DataException(
+          "%s goes on past %s, %s"
+              .formatted(
+                  name,
+                  in.where(),
+                  startsWithToken(rest)
+                      ? "with a second Dataset, which LightGBM would ignore; join shards with"
+                          + " 'gristmill bins merge'"
+                      : "so it is corrupt; copy or write it again"));
+    }
+    return dataset;
+  }
+
+  private Dataset readParts() throws IOException {
+    Header header = new Header(in);
+    Metadata metadata = Metadata.read(in, header.rows);
+    List<GroupFormat.Definition> definitions = new ArrayList<>();
+    for (int group = 1; group <= header.groupCount; group++) {
+      in.beginPart("group " + group + " of " + header.groupCount);
+      GroupFormat.Definition definition = GroupFormat.readDefinition(in);
+      definitions.add(definition);
+      if (keepRows) {
+        groups.add(GroupFormat.readColumns(in, definition, header.rows));
+      } else {
+        in.skipRestOfPart();
+      }
+      in.endPart();
+    }
+    in.enter("the header, or the groups that end");
+    DatasetSchema schema = header.schema(definitions);
+    float[][] rawValues = readRawValues(schema, header.rows);
+    in.enter("its end");
+    return new Dataset(schema, groups, metadata, rawValues);
+  }
+
+  private float[][] readRawValues(DatasetSchema schema, int rows) throws IOException {
+    in.enter("the raw values");
+    float[][] values = new float[schema.names().size()][0];
+    int[] rawColumns = schema.rawColumns();
+    for (int row = 0; rawColumns.length > 0 && row < rows; row++) {
+      ByteBuffer bytes = in.unpadded((long) Float.BYTES * rawColumns.length);
+      for (int i = 0; keepRows && i < rawColumns.length; i++) {
+        int column = rawColumns[i];
+        if (row == values[column].length) {
+          values[column] = Arrays.copyOf(values[column], (int) Math.min(rows, 2L * row + 1));
+        }
+        values[column][row] = bytes.getFloat();
+      }
+    }
+    return values;
+  }
+}

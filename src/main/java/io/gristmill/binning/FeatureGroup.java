@@ -1,0 +1,342 @@
+package io.gristmill.binning;
+
+import io.gristmill.DataException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+
+/**
+ * The bins of some features for a number of rows, stored as LightGBM stores them. Features are
+ * numbered from 0 within the group. Many threads may read a group while none changes it.
+ *
+ * <p>A row starts with every feature at its most frequent bin, which takes no space. In a bundle
+ * ({@link Storage#DENSE} or {@link Storage#SPARSE}) the features share one column, so only one of
+ * them can leave that bin in a row. A {@link Storage#MULTI_VALUE} group has no such limit.
+ */
+public final class FeatureGroup {
+  private static final double DENSE_MULTI_VALUE_RATE = 0.25;
+
+  private List<BinMapper> mappers;
+  private Storage storage;
+  private List<Codes> columns;
+  private int[] bundleOffsets;
+  private int rows;
+
+  FeatureGroup(List<BinMapper> mappers, Storage storage, List<Codes> columns, int rows) {
+    if (mappers.isEmpty() || mappers.contains(BinMapper.trivial())) {
+      throw new IllegalArgumentException("a group needs features, each with two bins or more");
+    }
+    this.mappers = List.copyOf(mappers);
+    this.storage = storage;
+    this.columns = columns;
+    this.rows = rows;
+    bundleOffsets = bundleOffsets(mappers);
+  }
+
+  /** A group of these features. */
+  public static FeatureGroup of(List<BinMapper> mappers, Storage storage, int rows) {
+    List<Codes> columns = new ArrayList<>();
+    if (storage == Storage.MULTI_VALUE) {
+      mappers.forEach(mapper -> columns.add(Codes.of(mapper)));
+    } else {
+      columns.add(Codes.empty(storage == Storage.SPARSE, bundleOffsets(mappers)[mappers.size()]));
+    }
+    FeatureGroup group = new FeatureGroup(mappers, storage, columns, 0);
+    group.resize(rows);
+    return group;
+  }
+
+  /** A group of one feature, which is sparse if its most frequent bin holds 70% of the sample. */
+  public static FeatureGroup of(BinMapper mapper, int rows) {
+    return of(List.of(mapper), mapper.isSparse() ? Storage.SPARSE : Storage.DENSE, rows);
+  }
+
+  /**
+   * Loads what {@link #save} wrote for so many rows, and reads no further.
+   *
+   * @throws DataException if the bytes are cut off or corrupt
+   */
+  public static FeatureGroup load(InputStream in, int rows) throws IOException {
+    BinaryInput input = new BinaryInput(in, "the feature group");
+    try {
+      return GroupFormat.readColumns(input, GroupFormat.readDefinition(input), rows);
+    } catch (EOFException e) {
+      throw new DataException(input.where() + " is cut off", e);
+    } catch (DataException e) {
+      throw new DataException(input.where() + " is corrupt: " + e.getMessage(), e);
+    }
+  }
+
+  /** Loads only the listed rows of a group that was saved with {@code rows} rows. */
+  public static FeatureGroup load(InputStream in, int rows, int[] subset) throws IOException {
+    return load(in, rows).subset(subset);
+  }
+
+  /** Writes {@link #sizeInBytes} bytes: the group as it stands in a Dataset file. */
+  public void save(OutputStream out) throws IOException {
+    BinaryOutput output = new BinaryOutput(out);
+    GroupFormat.write(output, this);
+    output.flush();
+  }
+
+  /** Saves only the listed rows. */
+  public void save(OutputStream out, int[] subset) throws IOException {
+    subset(subset).save(out);
+  }
+
+  public long sizeInBytes() {
+    return GroupFormat.size(this);
+  }
+
+  public List<BinMapper> mappers() {
+    return mappers;
+  }
+
+  public Storage storage() {
+    return storage;
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  /** The width of a code in the column that holds this feature: 4, 8, 16 or 32. */
+  public int bits(int feature) {
+    return column(feature).bits();
+  }
+
+  public boolean isSparse(int feature) {
+    return column(feature) instanceof SparseCodes;
+  }
+
+  /** Whether this is a multi-value group so full that LightGBM counts all of its bins. */
+  public boolean isDenseMultiValue() {
+    return isDenseMultiValue(mappers, storage);
+  }
+
+  /**
+   * Where each feature's bins start among the group's, and last the group's bin count.
+   *
+   * @param groupNumber the group's place in its Dataset, which matters if it is dense multi-value
+   */
+  public int[] binOffsets(int groupNumber) {
+    return binOffsets(mappers, storage, groupNumber);
+  }
+
+  /** The upper bound or the category of a feature's bin. */
+  public double binToValue(int feature, int bin) {
+    return mappers.get(feature).value(bin);
+  }
+
+  /**
+   * Stores a value, in any order of rows and features. It replaces that feature's earlier value.
+   *
+   * @throws DataException if another feature of the bundle holds this row; nothing is changed
+   */
+  public void push(int feature, int row, double value) {
+    pushBin(feature, row, mappers.get(feature).bin(value));
+  }
+
+  /** Like {@link #push}, for a value that is already binned. */
+  public void pushBin(int feature, int row, int bin) {
+    BinMapper mapper = mappers.get(feature);
+    int code = mapper.encode(Objects.checkIndex(bin, mapper.binCount()));
+    Codes column = column(feature);
+    int held = column.get(Objects.checkIndex(row, rows));
+    if (held == 0 ? code != 0 : ownCode(feature, held) != 0) {
+      column.set(row, code == 0 ? 0 : code + firstCode(feature) - 1);
+    } else if (code != 0) {
+      throw new DataException(
+          "features %d and %d of a bundle collide in row %d; use a multi-value group"
+              .formatted(featureOf(held), feature, row));
+    }
+  }
+
+  /** Drops the last rows, or adds rows in which every feature is at its most frequent bin. */
+  public void resize(int newRows) {
+    if (newRows < 0) {
+      throw new IllegalArgumentException("a group cannot have " + newRows + " rows");
+    }
+    for (Codes column : columns) {
+      if (newRows < rows) {
+        column.truncate(newRows);
+      }
+      column.reserve(newRows);
+    }
+    rows = newRows;
+  }
+
+  /** A new group of the listed rows, which may come in any order and may repeat. */
+  public FeatureGroup subset(int[] subset) {
+    FeatureGroup copy = of(mappers, storage, subset.length);
+    for (int c = 0; c < columns.size(); c++) {
+      BinIterator source = columns.get(c).iterator();
+      for (int row = 0; row < subset.length; row++) {
+        copy.columns.get(c).set(row, source.get(Objects.checkIndex(subset[row], rows)));
+      }
+    }
+    return copy;
+  }
+
+  /** A copy that shares nothing that can change. */
+  public FeatureGroup copy() {
+    FeatureGroup copy = of(mappers, storage, rows);
+    for (int c = 0; c < columns.size(); c++) {
+      copy.columns.get(c).copyFrom(columns.get(c), rows, 0);
+    }
+    return copy;
+  }
+
+  /** Appends copies of the features of a group with as many rows, and becomes multi-value. */
+  public void addFeaturesFrom(FeatureGroup other) {
+    if (other.rows != rows) {
+      throw new IllegalArgumentException(
+          "the groups have " + rows + " and " + other.rows + " rows");
+    }
+    List<BinMapper> both = new ArrayList<>(mappers);
+    both.addAll(other.mappers);
+    FeatureGroup joined = of(both, Storage.MULTI_VALUE, rows);
+    copyFeaturesTo(joined.columns, 0);
+    other.copyFeaturesTo(joined.columns.subList(mappers.size(), both.size()), 0);
+    mappers = joined.mappers;
+    storage = joined.storage;
+    columns = joined.columns;
+    bundleOffsets = joined.bundleOffsets;
+  }
+
+  /** Reads the bins of one feature. */
+  public BinIterator iterator(int feature) {
+    BinMapper mapper = mappers.get(feature);
+    BinIterator codes = column(feature).iterator();
+    return row -> mapper.decode(ownCode(feature, codes.get(Objects.checkIndex(row, rows))));
+  }
+
+  /**
+   * Reads the bins of a whole bundle: 0 where every feature is at its most frequent bin, and else a
+   * bin between the {@link #binOffsets} of the feature that is not.
+   *
+   * @throws IllegalStateException for a multi-value group, which has no one bin for a row
+   */
+  public BinIterator groupIterator() {
+    if (storage == Storage.MULTI_VALUE) {
+      throw new IllegalStateException("a multi-value group is read one feature at a time");
+    }
+    BinIterator codes = columns.get(0).iterator();
+    return row -> codes.get(Objects.checkIndex(row, rows));
+  }
+
+  /**
+   * Splits rows on a numerical feature, keeping their order. Bins up to the threshold go left, but
+   * the bin that the {@link MissingType} names goes left only if {@code defaultLeft}.
+   */
+  public Split split(int feature, int threshold, boolean defaultLeft, int[] nodeRows) {
+    BinMapper mapper = mapperOfKind(feature, false);
+    int missingBin =
+        switch (mapper.missingType()) {
+          case NONE -> -1;
+          case ZERO -> mapper.defaultBin();
+          case NAN -> mapper.binCount() - 1;
+        };
+    return Split.of(
+        nodeRows, iterator(feature), bin -> bin == missingBin ? defaultLeft : bin <= threshold);
+  }
+
+  /**
+   * Splits rows on a categorical feature, keeping their order. Bin 0 always goes right.
+   *
+   * @param leftBins a set of bins, in which bin b is bit {@code b % 32} of word {@code b / 32}
+   */
+  public Split splitCategorical(int feature, int[] leftBins, int[] nodeRows) {
+    mapperOfKind(feature, true);
+    IntPredicate goesLeft =
+        bin -> bin > 0 && bin / 32 < leftBins.length && ((leftBins[bin / 32] >>> bin) & 1) != 0;
+    return Split.of(nodeRows, iterator(feature), goesLeft);
+  }
+
+  List<Codes> columns() {
+    return columns;
+  }
+
+  /** Copies each feature to a column of its own, from the row {@code at} on. */
+  void copyFeaturesTo(List<Codes> targets, int at) {
+    if (columns.size() == mappers.size()) {
+      for (int feature = 0; feature < mappers.size(); feature++) {
+        targets.get(feature).copyFrom(columns.get(feature), rows, at);
+      }
+      return;
+    }
+    for (Codes target : targets) {
+      target.reserve(at + rows);
+    }
+    columns
+        .get(0)
+        .forEach(
+            rows,
+            (row, code) -> {
+              int feature = featureOf(code);
+              targets.get(feature).set(at + row, ownCode(feature, code));
+            });
+  }
+
+  static boolean isDenseMultiValue(List<BinMapper> mappers, Storage storage) {
+    double sum = 0;
+    for (BinMapper mapper : mappers) {
+      sum += mapper.sparseRate();
+    }
+    return storage == Storage.MULTI_VALUE && sum / mappers.size() < DENSE_MULTI_VALUE_RATE;
+  }
+
+  static int[] binOffsets(List<BinMapper> mappers, Storage storage, int groupNumber) {
+    int[] offsets = bundleOffsets(mappers);
+    if (isDenseMultiValue(mappers, storage)) {
+      offsets[0] = groupNumber == 0 && mappers.get(0).mostFrequentBin() > 0 ? 1 : 0;
+      for (int feature = 0; feature < mappers.size(); feature++) {
+        offsets[feature + 1] = offsets[feature] + mappers.get(feature).binCount();
+      }
+    }
+    return offsets;
+  }
+
+  static int[] bundleOffsets(List<BinMapper> mappers) {
+    int[] offsets = new int[mappers.size() + 1];
+    offsets[0] = 1;
+    for (int feature = 0; feature < mappers.size(); feature++) {
+      offsets[feature + 1] = Math.addExact(offsets[feature], mappers.get(feature).codeRange() - 1);
+    }
+    return offsets;
+  }
+
+  private Codes column(int feature) {
+    Objects.checkIndex(feature, mappers.size());
+    return columns.get(storage == Storage.MULTI_VALUE ? feature : 0);
+  }
+
+  private int firstCode(int feature) {
+    return storage == Storage.MULTI_VALUE ? 1 : bundleOffsets[feature];
+  }
+
+  /** A stored code as the feature alone would store it: 0 if it belongs to another. */
+  private int ownCode(int feature, int code) {
+    int own = code - firstCode(feature) + 1;
+    return own > 0 && own < mappers.get(feature).codeRange() ? own : 0;
+  }
+
+  private int featureOf(int code) {
+    int found = Arrays.binarySearch(bundleOffsets, code);
+    return found >= 0 ? found : -found - 2;
+  }
+
+  private BinMapper mapperOfKind(int feature, boolean categorical) {
+    if (mappers.get(feature).isCategorical() != categorical) {
+      throw new IllegalArgumentException(
+          "feature " + feature + " is " + (categorical ? "numerical" : "categorical"));
+    }
+    return mappers.get(feature);
+  }
+}

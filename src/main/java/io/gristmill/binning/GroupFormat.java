@@ -1,0 +1,154 @@
+package io.gristmill.binning;
+
+import static io.gristmill.binning.BinaryInput.require;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * A feature group in a Dataset file.
+ *
+ * <pre>
+ * group   bool multi-value, bool dense multi-value, bool sparse, i32 features, mappers, columns
+ * mapper  i32 bins, i32 missing type, bool trivial, f64 sparse rate, i32 categorical, f64 min,
+ *         f64 max, i32 default bin, i32 most frequent bin, f64[] bounds or unpadded i32[] categories
+ * </pre>
+ */
+final class GroupFormat {
+  private static final int GROUP_FIELD_BYTES = 4 * 8;
+  private static final int MAPPER_FIELD_BYTES = 9 * 8;
+  private static final List<MissingType> MISSING_CODES =
+      List.of(MissingType.NONE, MissingType.ZERO, MissingType.NAN);
+
+  /**
+   * LightGBM means to store NaN as the NaN bin's bound, and stores the code of its missing type.
+   */
+  private static final double NAN_BOUND = 2.0;
+
+  /** A group without its rows. */
+  record Definition(List<BinMapper> mappers, Storage storage) {}
+
+  private GroupFormat() {}
+
+  static long size(FeatureGroup group) {
+    long size = GROUP_FIELD_BYTES;
+    for (BinMapper mapper : group.mappers()) {
+      size += size(mapper);
+    }
+    for (Codes column : group.columns()) {
+      size += column.sizeInBytes(group.rows());
+    }
+    return size;
+  }
+
+  static long size(BinMapper mapper) {
+    long width = mapper.isCategorical() ? Integer.BYTES : Double.BYTES;
+    return MAPPER_FIELD_BYTES + width * mapper.binCount();
+  }
+
+  static void write(BinaryOutput out, FeatureGroup group) throws IOException {
+    out.flag(group.storage() == Storage.MULTI_VALUE);
+    out.flag(group.isDenseMultiValue());
+    out.flag(group.storage() == Storage.SPARSE);
+    out.int32(group.mappers().size());
+    for (BinMapper mapper : group.mappers()) {
+      write(out, mapper);
+    }
+    for (Codes column : group.columns()) {
+      column.write(out, group.rows());
+    }
+  }
+
+  static Definition readDefinition(BinaryInput in) throws IOException {
+    boolean multiValue = in.flag();
+    boolean denseMultiValue = in.flag();
+    boolean sparse = in.flag();
+    int features = in.count();
+    require(features > 0, "it has no features");
+    List<BinMapper> mappers = new ArrayList<>();
+    while (mappers.size() < features) {
+      mappers.add(readMapper(in));
+    }
+    Storage bundle = sparse ? Storage.SPARSE : Storage.DENSE;
+    Storage storage = multiValue ? Storage.MULTI_VALUE : bundle;
+    require(
+        !(multiValue && sparse)
+            && denseMultiValue == FeatureGroup.isDenseMultiValue(mappers, storage),
+        "its flags do not fit its features");
+    return new Definition(mappers, storage);
+  }
+
+  static FeatureGroup readColumns(BinaryInput in, Definition group, int rows) throws IOException {
+    List<Codes> columns = new ArrayList<>();
+    if (group.storage() == Storage.MULTI_VALUE) {
+      for (BinMapper mapper : group.mappers()) {
+        columns.add(readColumn(in, mapper.isSparse(), rows, mapper.codeRange()));
+      }
+    } else {
+      int range = FeatureGroup.bundleOffsets(group.mappers())[group.mappers().size()];
+      columns.add(readColumn(in, group.storage() == Storage.SPARSE, rows, range));
+    }
+    return new FeatureGroup(group.mappers(), group.storage(), columns, rows);
+  }
+
+  private static Codes readColumn(BinaryInput in, boolean sparse, int rows, int range)
+      throws IOException {
+    return sparse
+        ? SparseCodes.read(in, rows, range)
+        : DenseCodes.read(in, DenseCodes.bitsFor(range), rows, range);
+  }
+
+  private static void write(BinaryOutput out, BinMapper mapper) throws IOException {
+    BinStatistics statistics = mapper.statistics();
+    out.int32(mapper.binCount());
+    out.int32(MISSING_CODES.indexOf(mapper.missingType()));
+    out.flag(mapper.isTrivial());
+    out.float64(mapper.sparseRate());
+    out.flag(mapper.isCategorical());
+    out.float64(statistics.min());
+    out.float64(statistics.max());
+    out.int32(mapper.defaultBin());
+    out.int32(mapper.mostFrequentBin());
+    if (mapper.isCategorical()) {
+      out.unpaddedInts(mapper.categories());
+    } else {
+      out.doubles(mapper.upperBounds());
+      if (mapper.missingType() == MissingType.NAN) {
+        out.float64(NAN_BOUND);
+      }
+    }
+  }
+
+  private static BinMapper readMapper(BinaryInput in) throws IOException {
+    int bins = in.count();
+    int missingCode = in.count();
+    require(missingCode < MISSING_CODES.size(), "a feature has an unknown missing type");
+    MissingType missingType = MISSING_CODES.get(missingCode);
+    require(!in.flag() && bins > 1, "a stored feature has fewer than two bins");
+    double sparseRate = in.float64();
+    boolean categorical = in.flag();
+    double min = in.float64();
+    double max = in.float64();
+    require(min <= max, "a feature's least value is above its greatest");
+    int defaultBin = in.count();
+    BinStatistics statistics = new BinStatistics(min, max, in.count(), sparseRate, new int[0]);
+    BinMapper mapper =
+        categorical
+            ? BinMapper.categorical(in.unpaddedInts(bins), missingType, statistics)
+            : BinMapper.numerical(readBounds(in, bins, missingType), missingType, statistics);
+    require(mapper.defaultBin() == defaultBin, "a feature's default bin is not the bin of zero");
+    return mapper;
+  }
+
+  private static double[] readBounds(BinaryInput in, int bins, MissingType missingType)
+      throws IOException {
+    double[] bounds = in.doubles(bins);
+    if (missingType != MissingType.NAN) {
+      return bounds;
+    }
+    require(bounds[bins - 1] == NAN_BOUND, "a feature's NaN bin has a bound of its own");
+    return Arrays.copyOf(bounds, bins - 1);
+  }
+}
