@@ -6,6 +6,7 @@ import io.gristmill.DataException;
 import io.gristmill.SettingsException;
 import io.gristmill.config.Suggestions;
 import io.gristmill.format.Table;
+import io.gristmill.sample.Ids;
 import io.gristmill.tree.Categories;
 import io.gristmill.tree.Embeddings;
 import io.gristmill.tree.Truth;
@@ -14,6 +15,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +28,12 @@ final class TreeTables {
   private static final List<String> CATEGORY =
       List.of("category_id", "categoryid", "category", "cate_id", "cat_id");
 
+  private static final Pattern ONE_WORD = Pattern.compile("[\\p{L}\\p{N}]\\S*");
   private static final int ROWS_BETWEEN_REPORTS = 1 << 14;
 
   private final PrintWriter err;
   private final Progress progress;
+  private boolean warnedOfGrouping;
 
   /** The column of ids: one that the user named, or else the first of the usual names found. */
   record IdColumn(@Nullable String given, List<String> usual) {
@@ -65,7 +69,7 @@ final class TreeTables {
           if (embeddings == null) {
             embeddings = new Embeddings(vector.length);
           }
-          String name = table.text(id);
+          String name = id(table, id);
           try {
             embeddings.add(name, vector);
           } catch (DataException e) {
@@ -113,7 +117,7 @@ final class TreeTables {
               "a row of truth is a query and one item; to keep other columns, name these two"
                   + " query_id and item_id in a header");
         }
-        truth.add(table.id(query), table.id(item));
+        truth.add(Ids.of(id(table, query)), Ids.of(id(table, item)));
       }
     }
     return truth;
@@ -123,20 +127,27 @@ final class TreeTables {
       throws IOException {
     int conflicts = 0;
     int blanks = 0;
-    while (next(table, file)) {
-      if (table.size() == 1
-          && table.text(0).chars().anyMatch(Character::isWhitespace)
-          && !table.hasHeader()) {
-        throw table.error("this row is not separated as the others are");
+    int rows = 0;
+    for (; next(table, file); rows++) {
+      if (table.size() == 1 && !ONE_WORD.matcher(table.text(0)).matches()) {
+        throw table.error("this row is not an item and a category, separated as the others are");
       }
-      String item = table.text(id);
-      String category = Arrays.stream(columns).mapToObj(table::text).collect(joining("\t"));
+      String item = id(table, id);
+      String category =
+          Arrays.stream(columns)
+              .mapToObj(column -> IdCells.read(table, column))
+              .collect(joining("\t"));
       blanks += category.isBlank() ? 1 : 0;
       try {
         conflicts += categories.add(item, category) ? 0 : 1;
       } catch (DataException e) {
         throw located(table, e);
       }
+    }
+    if (rows > 0 && blanks == rows) {
+      throw new DataException(
+          "%s: no row has a category in '%s'; fill it, or name another with --category-column"
+              .formatted(file, table.columns().get(columns[0])));
     }
     note(file, conflicts, "rows that give an item another category, which keeps its first");
     note(file, blanks, "rows without a category, whose items are kept together");
@@ -180,6 +191,20 @@ final class TreeTables {
     return vector;
   }
 
+  private String id(Table table, int column) {
+    String id = IdCells.read(table, column);
+    if (id.isEmpty()) {
+      throw table.error("the id is missing; give one, or remove the row");
+    }
+    if (!warnedOfGrouping && IdCells.looksGrouped(id)) {
+      warnedOfGrouping = true;
+      warn(
+          "Ids such as %s are taken as text. If they are numbers, save them without thousands separators."
+              .formatted(id));
+    }
+    return id;
+  }
+
   private boolean next(Table table, Path file) throws IOException {
     boolean more = table.next();
     if (more && table.line() % ROWS_BETWEEN_REPORTS == 0) {
@@ -190,9 +215,13 @@ final class TreeTables {
 
   private void note(Path file, int count, String what) {
     if (count > 0) {
-      progress.close();
-      err.printf("%s: %s: %d%n", file, what, count);
+      warn("%s: %s: %d".formatted(file, what, count));
     }
+  }
+
+  private void warn(String message) {
+    progress.close();
+    err.println(message);
   }
 
   private static int firstOf(Table table, List<String> names) {

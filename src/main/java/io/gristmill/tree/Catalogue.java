@@ -39,12 +39,10 @@ public abstract sealed class Catalogue permits Categories, Embeddings {
   /** Gives an id the next row and returns {@link #ABSENT}, or returns the row that it has. */
   int addIfNew(String id) {
     byte[] bytes = id.getBytes(UTF_8);
-    if (bytes.length == 0) {
-      throw new DataException("the id is missing; give one, or remove the row");
-    }
-    if (bytes.length > MAX_ID_BYTES) {
+    if (bytes.length == 0 || bytes.length > MAX_ID_BYTES) {
       throw new DataException(
-          "the id has %d bytes, and the limit is %d".formatted(bytes.length, MAX_ID_BYTES));
+          "an id must have 1 to %d bytes, and this one has %d"
+              .formatted(MAX_ID_BYTES, bytes.length));
     }
     long item = Ids.of(bytes, 0, bytes.length);
     int row = rowOf(item);

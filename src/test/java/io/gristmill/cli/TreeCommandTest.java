@@ -31,6 +31,8 @@ class TreeCommandTest {
         "1\t20\t7/2\t10\t8/3\t20\t9/4\t10\t6",
         "item_id,category_id,maker/1,20,9/2,10,8/3,20,7/4,10,6",
         "maker;Category;Item ID/9;toys;1/8;food;2/7;toys;3/6;food;4",
+        "1.0,20.0/2.0,10/3.00,20/4.0,10.0",
+        "1.000000e+00 2.000000e+01/2.000000e+00 1.000000e+01/3.000000e+00 20/4.000000e+00 10",
         "article,aisle/1,20/2,10/3,20/4,10",
         "1,20/2,10/1,20/3,20/4,10/1,10",
       })
@@ -87,7 +89,9 @@ class TreeCommandTest {
           --embeddings | 1/2/3                     | 1 | csv:1: | an id and then its numbers
           --embeddings | item_id,x                 | 1 | items  | no rows
           --categories | 1/2/3                     | 1 | items  | one column
-          --categories | 1,5/2,5/3 6/4,6           | 1 | csv:3: | not separated
+          --categories | 1,5/2,5/3 6/4,6           | 1 | csv:3: | separated as the others
+          --categories | 1,5/1.23E+11,5/3,6        | 1 | csv:2: | may have lost digits
+          --categories | item,category/1,/2,       | 1 | items  | no row has a category
           --categories | item_id,maker,aisle/1,2,3 | 2 | items  | --category-column
           """)
   void refusesABadCatalogueAndWritesNothing(
