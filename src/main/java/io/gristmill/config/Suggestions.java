@@ -28,6 +28,11 @@ public final class Suggestions {
                             ", ", "the choices are ", known.size() > MOST_LISTED ? ", ..." : "")));
   }
 
+  /** Whether a name is so near to a known one that it can hardly be meant as it is. */
+  public static boolean isTypo(String typed, Collection<String> known) {
+    return known.stream().anyMatch(name -> distance(typed, name) <= 2);
+  }
+
   /** Levenshtein's distance, ignoring case. */
   private static int distance(String first, String second) {
     String a = comparable(first);

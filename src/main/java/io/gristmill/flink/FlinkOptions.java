@@ -13,8 +13,8 @@ import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.PipelineOptionsInternal;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.StateRecoveryOptions;
-import org.apache.flink.runtime.jobgraph.tasks.CheckpointCoordinatorConfiguration;
 import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
+import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
@@ -95,15 +95,14 @@ final class FlinkOptions {
           "both --fresh and a snapshot to resume from are given; leave out one");
     }
     try {
-      Configuration configuration = Configuration.fromMap(options);
-      env.configure(configuration);
-      check(configuration, env);
+      env.configure(Configuration.fromMap(options));
+      check(env);
     } catch (IllegalArgumentException e) {
       throw new SettingsException("flink: " + e.getMessage(), e);
     }
   }
 
-  private void check(Configuration configuration, StreamExecutionEnvironment env) {
+  private void check(StreamExecutionEnvironment env) {
     if (env.getParallelism() < 1 || env.getParallelism() > env.getMaxParallelism()) {
       throw new SettingsException(
           "flink.parallelism.default must be from 1 to "
@@ -111,11 +110,9 @@ final class FlinkOptions {
               + ", not "
               + env.getParallelism());
     }
-    long interval = configuration.get(CheckpointingOptions.CHECKPOINTING_INTERVAL).toMillis();
-    if (interval < CheckpointCoordinatorConfiguration.MINIMAL_CHECKPOINT_TIME) {
-      throw new SettingsException(
-          "flink.execution.checkpointing.interval must be 10 ms or more: output is committed at checkpoints");
-    }
+    CheckpointConfig checkpoints = env.getCheckpointConfig();
+    long interval =
+        Math.max(checkpoints.getCheckpointInterval(), checkpoints.getMinPauseBetweenCheckpoints());
     long timeout = new Clients(settings.kafka()).transactionTimeout().toMillis();
     if (!settings.kafka().isEmpty() && timeout < 2 * interval) {
       throw new SettingsException(

@@ -81,7 +81,7 @@ public final class Launch {
     } else if (last == null) {
       plan = Optional.of(planner.begin(newest.next(), true));
     } else {
-      plan = planner.resume(newest, last);
+      plan = planner.resume(newest, last, takeover);
     }
     if (plan.isEmpty()) {
       return Optional.empty();

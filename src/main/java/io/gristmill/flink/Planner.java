@@ -45,11 +45,16 @@ final class Planner {
     // A backfill's snapshot only makes sense with the end that the backfill had.
     boolean sameRange = last != null && last.shape().equals(StateShape.of(job));
     Map<String, Offsets> inputs = last != null && sameRange ? last.inputs() : resolve();
-    return restoring(folder, newRecord(inputs, location, false), location);
+    return new Plan(
+        folder, newRecord(inputs, location, false), new Snapshot(0, location, true), false);
   }
 
-  /** Goes on with the newest run; empty if it has finished and there is nothing new to read. */
-  Optional<Plan> resume(RunFolder folder, RunRecord record) throws IOException {
+  /**
+   * Goes on with the newest run; empty if it has finished and there is nothing new to read.
+   *
+   * @param recovering whether Flink is recovering the run, which must then keep its folder
+   */
+  Optional<Plan> resume(RunFolder folder, RunRecord record, boolean recovering) throws IOException {
     if (folder.finished()) {
       return afterEnd(folder, record);
     }
@@ -70,16 +75,13 @@ final class Planner {
     }
     // The run has committed nothing, so it can begin again.
     if (record.restoredFrom() != null) {
-      return Optional.of(restore(folder.next(), record.restoredFrom(), record));
+      return Optional.of(
+          restore(recovering ? folder : folder.next(), record.restoredFrom(), record));
     }
     return Optional.of(
-        record.continues()
+        record.continues() || recovering
             ? new Plan(folder, fitted(record, true), null, false)
             : begin(folder.next(), false));
-  }
-
-  private static Plan restoring(RunFolder folder, RunRecord record, String location) {
-    return new Plan(folder, record, new Snapshot(0, location, true), false);
   }
 
   /** The record of a run that goes on under the present settings, which may give it an end. */

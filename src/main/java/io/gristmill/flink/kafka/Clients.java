@@ -1,11 +1,14 @@
 package io.gristmill.flink.kafka;
 
 import io.gristmill.SettingsException;
+import io.gristmill.config.Suggestions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -111,6 +114,7 @@ public final class Clients {
    * @return the addresses of the brokers
    */
   List<String> check() {
+    user.keySet().forEach(Clients::requireNoTypo);
     if (!user.containsKey("bootstrap.servers")) {
       throw new SettingsException(
           "kafka.bootstrap.servers is missing; give the broker's address, such as localhost:9092");
@@ -119,10 +123,28 @@ public final class Clients {
       AdminClientConfig resolved = new AdminClientConfig(admin());
       resolved.originals().forEach(Clients::requireResolved);
       var unusedConsumer = new ConsumerConfig(consumer());
-      var unusedProducer = new ProducerConfig(producer(MIB));
+      var producer = new ProducerConfig(producer(MIB));
+      if (!producer.getBoolean("enable.idempotence")) {
+        throw new SettingsException(
+            "kafka: with these acks, retries or enable.idempotence, records could be lost or repeated; remove them");
+      }
       return resolved.getList("bootstrap.servers");
     } catch (KafkaException e) {
       throw new SettingsException("kafka: " + e.getMessage());
+    }
+  }
+
+  /** Plug-ins have keys of their own, so only a near miss of one of Kafka's is an error. */
+  private static void requireNoTypo(String key) {
+    Set<String> known = new TreeSet<>(ConsumerConfig.configNames());
+    known.addAll(ProducerConfig.configNames());
+    known.addAll(AdminClientConfig.configNames());
+    if (!known.contains(key) && Suggestions.isTypo(key, known)) {
+      throw new SettingsException(
+          "kafka."
+              + key
+              + " is not a property of Kafka's clients; "
+              + Suggestions.hint(key, known));
     }
   }
 

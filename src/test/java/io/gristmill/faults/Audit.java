@@ -1,0 +1,157 @@
+package io.gristmill.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.gristmill.format.arrow.ArrowBatch;
+import io.gristmill.format.arrow.ArrowReader;
+import io.gristmill.store.Manifest;
+import io.gristmill.store.Store;
+import io.gristmill.store.Version;
+import io.gristmill.testing.TestKafka;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Compares the output of a {@link Workload} with its input, record by record, by origin. */
+final class Audit {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final String REJECTED = "rejected";
+
+  private final Workload workload;
+  private final TestKafka kafka;
+
+  /** For each origin, what must become of it: its id and its version of the bins, or a reject. */
+  private final Map<Origin, String> expected = new HashMap<>();
+
+  private record Origin(long partition, long offset) {}
+
+  /** Reads the input, which must be complete. */
+  Audit(Workload workload) throws IOException {
+    this.workload = workload;
+    this.kafka = workload.kafka();
+    List<Version> versions =
+        Manifest.read(new Store.Local(), workload.folder().resolve("bins").toString()).versions();
+    for (var record : kafka.read(Workload.SAMPLES)) {
+      String version =
+          versions.stream()
+              .filter(each -> each.from() <= record.timestamp())
+              .reduce((earlier, later) -> later)
+              .orElseThrow()
+              .id();
+      String fate =
+          record.value()[0] == '{'
+              ? JSON.readTree(record.value()).path("id") + " " + version
+              : REJECTED;
+      expected.put(new Origin(record.partition(), record.offset()), fate);
+    }
+  }
+
+  /** Waits for the jobs to catch up. A repeated or a wrong record fails at once. */
+  void awaitExact() {
+    await()
+        .atMost(Duration.ofMinutes(5))
+        .pollInterval(Duration.ofSeconds(3))
+        .untilAsserted(this::assertExact);
+  }
+
+  void assertExact() throws IOException {
+    assertThat(missingFromKafka()).as("samples missing from Kafka").isZero();
+    assertThat(missingFromFiles()).as("samples missing from the files").isZero();
+    assertThat(totals()).isEqualTo(workload.expectedTotals());
+  }
+
+  private int missingFromKafka() throws IOException {
+    Map<Origin, String> left = new HashMap<>(expected);
+    for (var batch : kafka.read("batches")) {
+      tickOff(left, new ByteArrayInputStream(batch.value()));
+    }
+    for (var reject : kafka.read("to-kafka.rejected")) {
+      tickOff(
+          left,
+          new Origin(
+              Long.parseLong(TestKafka.header(reject, "partition")),
+              Long.parseLong(TestKafka.header(reject, "offset"))),
+          REJECTED);
+    }
+    return left.size();
+  }
+
+  private int missingFromFiles() throws IOException {
+    Map<Origin, String> left = new HashMap<>(expected);
+    Path shards = workload.folder().resolve("shards");
+    for (Path shard : committed(shards, ".arrow")) {
+      tickOff(left, new ByteArrayInputStream(Files.readAllBytes(shard)));
+    }
+    for (Path rejects : committed(shards.resolve(REJECTED), ".jsonl")) {
+      for (String line : Files.readAllLines(rejects)) {
+        JsonNode reject = JSON.readTree(line);
+        tickOff(
+            left,
+            new Origin(reject.path("partition").asLong(), reject.path("offset").asLong()),
+            REJECTED);
+      }
+    }
+    return left.size();
+  }
+
+  private Map<String, Workload.Totals> totals() throws IOException {
+    Map<String, Workload.Totals> last = new HashMap<>();
+    for (String text : kafka.readText("scores.out")) {
+      JsonNode score = JSON.readTree(text);
+      if (score.path("window").asText().equals("total")) {
+        last.put(
+            score.path("model").asText(),
+            new Workload.Totals(
+                score.path("sequences").asLong(),
+                score.path("gold").asLong(),
+                score.path("predicted").asLong(),
+                score.path("correct").asLong()));
+      }
+    }
+    return last;
+  }
+
+  private static List<Path> committed(Path folder, String ending) throws IOException {
+    try (Stream<Path> files = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
+      return files
+          .filter(
+              file ->
+                  file.toString().endsWith(ending)
+                      && !file.getFileName().toString().startsWith("."))
+          .toList();
+    }
+  }
+
+  private static void tickOff(Map<Origin, String> left, InputStream stream) throws IOException {
+    ArrowReader reader = new ArrowReader("output", stream);
+    String version = reader.schema().metadata().get("gristmill.bins");
+    for (ArrowBatch batch = reader.next(); batch != null; batch = reader.next()) {
+      for (int i = 0; i < batch.rows(); i++) {
+        Map<String, Object> row = batch.row(i);
+        tickOff(
+            left,
+            new Origin((Long) row.get("_partition"), (Long) row.get("_offset")),
+            row.get("id") + " " + version);
+      }
+    }
+  }
+
+  /** Not an AssertionError, which would be taken for output that is still on its way. */
+  private static void tickOff(Map<Origin, String> left, Origin origin, String fate) {
+    String wanted = left.remove(origin);
+    if (!fate.equals(wanted)) {
+      throw new IllegalStateException(
+          origin + " came out as " + fate + (wanted == null ? ", again" : ", not as " + wanted));
+    }
+  }
+}

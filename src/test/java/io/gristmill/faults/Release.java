@@ -1,0 +1,28 @@
+package io.gristmill.faults;
+
+import io.gristmill.testing.Outside;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** The artifacts that users get, built once for the tests that run them. */
+final class Release {
+  private static final Path FOLDER = Path.of("target", "release").toAbsolutePath();
+  private static boolean built;
+
+  private Release() {}
+
+  /** A file of the release build, such as {@code gristmill-job.jar}. */
+  static synchronized Path file(String name) throws IOException, InterruptedException {
+    if (!built) {
+      maven("-Dquick", "-Dmaven.test.skip", "-Prelease", "-Dbuild.folder=" + FOLDER, "package");
+      built = true;
+    }
+    return FOLDER.resolve(name);
+  }
+
+  static String maven(Object... args) throws IOException, InterruptedException {
+    String wrapper = Path.of("mvnw").toAbsolutePath().toString();
+    return Outside.run(wrapper, Stream.concat(Stream.of("-B", "-q"), Stream.of(args)).toArray());
+  }
+}
