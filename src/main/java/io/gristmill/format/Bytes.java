@@ -19,12 +19,16 @@ final class Bytes {
 
   private Bytes() {}
 
-  /** The word at an index, with zeros for bytes beyond the array. */
+  /** The word at an index. What it has for bytes beyond the array means nothing. */
   static long word(byte[] bytes, int at) {
-    return at <= bytes.length - Long.BYTES ? (long) WORDS.get(bytes, at) : lastWord(bytes, at);
+    int last = bytes.length - Long.BYTES;
+    if (at >= 0 && at < last + 1) {
+      return (long) WORDS.get(bytes, at);
+    }
+    return last < 0 ? shortWord(bytes, at) : (long) WORDS.get(bytes, last) >>> (8 * (at - last));
   }
 
-  private static long lastWord(byte[] bytes, int at) {
+  private static long shortWord(byte[] bytes, int at) {
     long word = 0;
     for (int i = bytes.length - 1; i >= at; i--) {
       word = word << 8 | (bytes[i] & 0xff);
@@ -61,26 +65,40 @@ final class Bytes {
 
   /** How many digits a word starts with. */
   static int leadingDigits(long word) {
-    long digits = word ^ '0' * EACH;
-    return firstMarked(((digits + (0x80 - 10) * EACH) | digits) & TOPS);
+    return firstMarked(nonDigits(word ^ '0' * EACH));
+  }
+
+  /** Marks the bytes that are not from 0 to 9. Only the first mark is sure. */
+  static long nonDigits(long digits) {
+    return ((digits + (0x80 - 10) * EACH) | digits) & TOPS;
   }
 
   /** How many of the 16 bytes at an index come before a blank or a control character. */
   static int leadingVisible(byte[] bytes, int at) {
-    int first = firstMarked(below(word(bytes, at), ' ' + 1));
-    int second = firstMarked(below(word(bytes, at + Long.BYTES), ' ' + 1));
-    return first + (second & -(first >>> 3));
+    int first = leadingVisible(word(bytes, at));
+    return first + (leadingVisible(word(bytes, at + Long.BYTES)) & -(first >>> 3));
+  }
+
+  private static int leadingVisible(long word) {
+    return firstMarked((word - '!' * EACH) & ~word & TOPS);
   }
 
   /** Where a byte first occurs, or {@code to}. */
   static int indexOf(byte[] bytes, int from, int to, char wanted) {
-    for (int at = from; at < to; at += Long.BYTES) {
-      long marks = firstEqual(word(bytes, at), wanted * EACH) & TOPS;
-      if (marks != 0) {
-        return Math.min(to, at + firstMarked(marks));
+    long pattern = wanted * EACH;
+    int at = from;
+    while (at <= to - 4 * Long.BYTES) {
+      long marks =
+          firstEqual((long) WORDS.get(bytes, at), pattern)
+              | firstEqual((long) WORDS.get(bytes, at + 8), pattern)
+              | firstEqual((long) WORDS.get(bytes, at + 16), pattern)
+              | firstEqual((long) WORDS.get(bytes, at + 24), pattern);
+      if ((marks & TOPS) != 0) {
+        break;
       }
+      at += 4 * Long.BYTES;
     }
-    return to;
+    return indexOfEither(bytes, at, to, wanted, wanted);
   }
 
   /** Where either of two bytes first occurs, or {@code to}. */

@@ -48,6 +48,15 @@ final class FieldWriter {
 
   /** Writes a table's cell, which may spell out that the value is missing. */
   void cell(byte[] bytes, int from, int to, Rows rows, int row) {
+    long word = Bytes.word(bytes, from);
+    if (kind == Kind.NUMBER && from < to && Numbers.isShortWhole(word, to - from)) {
+      rows.numbers(column).set(row, Numbers.whole(word, to - from));
+    } else {
+      anyCell(bytes, from, to, rows, row);
+    }
+  }
+
+  private void anyCell(byte[] bytes, int from, int to, Rows rows, int row) {
     boolean missing =
         switch (kind) {
           case NUMBER, TEXT -> false;

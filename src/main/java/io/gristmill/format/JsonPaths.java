@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds named fields in a JSON object. A dotted name is reached by every way of cutting it, so
- * "a.b" finds {"a": {"b": 1}} and {"a.b": 1}, and "a.0" finds {"a": [1]}.
+ * "a.b" finds {"a": {"b": 1}} and {"a.b": 1}, and "a.0" finds {"a": [1]}. For one thread.
  */
 public final class JsonPaths {
   private static final int MAX_ELEMENT_DIGITS = 6;
@@ -21,6 +21,11 @@ public final class JsonPaths {
   private JsonPaths[] children = {};
   private @Nullable JsonPaths[] elements = {};
   private Words keys = new Words();
+
+  // The key that is likely to follow this one, learnt from earlier records.
+  private @Nullable JsonPaths follower;
+  private boolean missed;
+  private KeySpelling spelling = KeySpelling.UNKNOWN;
 
   private JsonPaths() {}
 
@@ -57,10 +62,35 @@ public final class JsonPaths {
   /** Walks the object at hand, and skips the keys that no field names. */
   public void readObject(JsonScanner json, FieldReader reader) {
     json.beginObject();
-    while (json.nextKey()) {
-      int index = keys.find(json.bytes(), json.from(), json.to());
-      readValue(index < 0 ? null : children[index], json, reader);
+    JsonPaths place = null;
+    while (true) {
+      if (place != null && place.follower != null && json.skipKey(place.follower.spelling)) {
+        place.missed = false;
+        place = place.follower;
+      } else {
+        int start = json.position();
+        if (!json.nextKey()) {
+          return;
+        }
+        int index = keys.find(json.bytes(), json.from(), json.to());
+        if (place != null && index >= 0) {
+          place.learnFollower(children[index], json, start);
+        }
+        place = index < 0 ? null : children[index];
+      }
+      readValue(place, json, reader);
     }
+  }
+
+  /** One miss may be a key that was left out; two in a row are a new order. */
+  private void learnFollower(JsonPaths found, JsonScanner json, int keyStart) {
+    if (follower == null || missed) {
+      follower = found;
+      if (found.spelling.length() == 0) {
+        found.spelling = json.spellingSince(keyStart);
+      }
+    }
+    missed = !missed;
   }
 
   private void readArray(JsonScanner json, FieldReader reader) {

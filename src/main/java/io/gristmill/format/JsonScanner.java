@@ -86,6 +86,19 @@ public final class JsonScanner {
     return true;
   }
 
+  /** Passes over a comma and a key, if that is how they are spelled. */
+  boolean skipKey(KeySpelling spelling) {
+    if (!spelling.isAt(input, at, limit)) {
+      return false;
+    }
+    at += spelling.length();
+    return true;
+  }
+
+  KeySpelling spellingSince(int position) {
+    return KeySpelling.of(input, position, at);
+  }
+
   public void beginArray() {
     open('[', "a list");
   }

@@ -77,34 +77,47 @@ final class LibSvmReader implements SampleReader {
     };
   }
 
+  /** Reads the label and any weight, and returns where they end. */
+  private int readLabel(byte[] bytes, int from, int to, boolean indented, Rows rows, int row) {
+    int colon = Bytes.skipDigits(bytes, from, to);
+    int end = colon;
+    hadWeight = false;
+    if (end < to && bytes[end] != ' ') {
+      end = wordEnd(bytes, from, to);
+      colon = Bytes.indexOf(bytes, from, end, ':');
+      if (label == null && weight == null) {
+        return colon < end ? from : end;
+      }
+      hadWeight = colon < end;
+      checkLabel(bytes, from, colon, end, indented);
+    }
+    if (label != null) {
+      label.cell(bytes, from, colon, rows, row);
+    }
+    if (weight != null) {
+      weight.cell(bytes, Math.min(colon + 1, end), end, rows, row);
+    }
+    return end;
+  }
+
   /**
    * A first word such as 2:3.5 is a label and its weight, or the first pair of a line with no
    * label. Only the schema can tell which, so without a weight in it the line is refused.
    */
-  private int readLabel(byte[] bytes, int from, int to, boolean indented, Rows rows, int row) {
-    int end = wordEnd(bytes, from, to);
-    int colon = Bytes.indexOf(bytes, from, end, ':');
-    hadWeight = colon < end && (label != null || weight != null);
-    if (hadWeight && (indented || isGroup(bytes, from, end))) {
+  private void checkLabel(byte[] bytes, int from, int colon, int end, boolean indented) {
+    if (colon < end && (indented || isGroup(bytes, from, end))) {
       throw new BadRecord("the line has no label before " + BadRecord.quote(bytes, from, end));
     }
-    if (hadWeight && (weight == null || colon + 1 == end)) {
+    if (colon < end && (weight == null || colon + 1 == end)) {
       throw BadRecord.value(
           bytes,
           from,
           end,
           "stands where the label should; if it is label:weight, set fields.weight");
     }
-    if (label != null) {
-      if (Bytes.indexOf(bytes, from, colon, ',') < colon) {
-        throw BadRecord.value(bytes, from, colon, "has a comma, but a sample has one label");
-      }
-      label.cell(bytes, from, colon, rows, row);
+    if (Bytes.indexOf(bytes, from, colon, ',') < colon) {
+      throw BadRecord.value(bytes, from, colon, "has a comma, but a sample has one label");
     }
-    if (weight != null) {
-      weight.cell(bytes, Math.min(colon + 1, end), end, rows, row);
-    }
-    return colon < end && !hadWeight ? from : end;
   }
 
   private int readGroup(byte[] bytes, int from, int to, Rows rows, int row) {

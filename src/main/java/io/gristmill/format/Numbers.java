@@ -16,6 +16,7 @@ import io.gristmill.sample.Ids;
 final class Numbers {
   private static final int EXACT_DIGITS = 15;
   private static final int MAX_LENGTH = 2000;
+  private static final long ZEROS = '0' * EACH;
   private static final double[] POWERS_OF_TEN = {
     1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
   };
@@ -24,15 +25,12 @@ final class Numbers {
   private static final double[] SIGNS = {1, -1};
   private static final double[] NAN_IF_EMPTY = {Double.NaN, 1, 1, 1, 1, 1, 1, 1, 1};
 
-  private Numbers() {}
+  /** What to divide by, for each byte of a word that the point may be in, and for each sign. */
+  private static final double[] SIGNED_SCALES = {
+    1e7, -1e7, 1e6, -1e6, 1e5, -1e5, 1e4, -1e4, 1e3, -1e3, 1e2, -1e2, 1e1, -1e1, 1, -1
+  };
 
-  /** The number that a range spells, or NaN if it spells none. */
-  static double parse(byte[] bytes, int from, int to) {
-    long word = Bytes.word(bytes, from);
-    return isShortWhole(word, to - from)
-        ? shortWhole(word, to - from)
-        : parseDecimal(bytes, from, to);
-  }
+  private Numbers() {}
 
   /** Whether a text of this length, which starts with this word, is up to eight digits. */
   static boolean isShortWhole(long word, int length) {
@@ -57,19 +55,23 @@ final class Numbers {
     return join(align(word, count));
   }
 
-  /** As {@link #parse}, but quickest on a number with a point. The range is not empty. */
-  static double parseDecimal(byte[] bytes, int from, int to) {
+  /** The number that a range spells, or NaN if it spells none. */
+  static double parse(byte[] bytes, int from, int to) {
+    if (from == to) {
+      return Double.NaN;
+    }
     int minus = minus(bytes[from]);
     int length = to - from - minus;
-    if (length > 1 && length <= Long.BYTES) {
-      long word = Bytes.word(bytes, from + minus);
-      int point = Bytes.leadingDigits(word);
-      long before = Bytes.first(-1L, point);
-      long closedUp = (word & before) | (word >>> 8 & ~before);
-      if (point < length
-          && (byte) (word >>> (8 * point)) == '.'
-          && Bytes.leadingDigits(closedUp) >= length - 1) {
-        return whole(closedUp, length - 1) / POWERS_OF_TEN[length - 1 - point] * SIGNS[minus];
+    if (length > 0 && length <= Long.BYTES) {
+      long digits = (Bytes.word(bytes, from + minus) ^ ZEROS) << (-8 * length);
+      long mark = Bytes.nonDigits(digits);
+      if (mark == 0) {
+        return join(digits) * SIGNS[minus];
+      }
+      int point = Long.numberOfTrailingZeros(mark) & -8;
+      if (Long.bitCount(mark) == 1 && (byte) (digits >>> point) == ('.' ^ '0') && length > 1) {
+        long closedUp = (digits & ((1L << point) - 1)) << 8 | (digits & -(mark << 1));
+        return join(closedUp) / SIGNED_SCALES[((point >>> 2) | minus) & 15];
       }
     }
     return parseAny(bytes, from, to, '.');
@@ -116,7 +118,7 @@ final class Numbers {
   /** The first bytes of a word as digits, with zeros in front to make eight. */
   private static long align(long word, int count) {
     int half = 32 - 4 * count;
-    return (word ^ '0' * EACH) << half << half;
+    return (word ^ ZEROS) << half << half;
   }
 
   /** Joins eight digits into pairs, then fours, then one number. */

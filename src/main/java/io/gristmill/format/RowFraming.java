@@ -16,12 +16,9 @@ final class RowFraming extends Framing {
 
   @Override
   int plainEnd(byte[] bytes, int from, int to) {
-    int stop = Bytes.indexOfEither(bytes, from, to, '\n', '"');
-    if (stop == to || bytes[stop] == '\n') {
-      return Math.min(to, stop + 1);
-    }
-    int end = lineEnd(bytes, stop, to);
-    return Bytes.count(bytes, stop, end, '"') % 2 == 0 ? end : UNFINISHED;
+    int end = lineEnd(bytes, from, to);
+    int quote = end == to ? end : Bytes.indexOf(bytes, from, end, '"');
+    return Bytes.count(bytes, quote, end, '"') % 2 == 0 ? end : UNFINISHED;
   }
 
   @Override

@@ -103,7 +103,7 @@ final class RowReader implements SampleReader {
         rows.numbers(field).set(row, Numbers.shortWhole(word, to - from));
         continue;
       }
-      double value = Numbers.parseDecimal(bytes, from, to);
+      double value = Numbers.parse(bytes, from, to);
       if (Double.isNaN(value)) {
         write(field, rows, row);
       } else {

@@ -88,7 +88,7 @@ final class TableHead {
       boolean looksRight =
           isListed()
               ? row.numbers() == 0 && contrast(index) >= 2
-              : contrast(index) > 0 || isNumbered(row) || (needsNames && row.numbers() == 0);
+              : contrast(index) > 0 || isNumbered(index) || (needsNames && row.numbers() == 0);
       if (looksRight
           && isWideEnough(row)
           && (best == NO_HEADER || row.filled() > rows.get(best).filled())) {
@@ -149,15 +149,16 @@ final class TableHead {
     return contrast;
   }
 
-  /** As pandas writes columns that have no names: id,0,1,2. */
-  private static boolean isNumbered(Row row) {
-    List<String> cells = row.cells();
+  /** As pandas writes columns that have no names: id,0,1,2,3. A short one could be data. */
+  private boolean isNumbered(int index) {
+    List<String> cells = rows.get(index).cells();
     for (int column = 1; column < cells.size(); column++) {
       if (!cells.get(column).equals(Integer.toString(column - 1))) {
         return false;
       }
     }
-    return cells.size() > 2 && !Notation.isNumber(cells.get(0));
+    boolean unlikeIds = cells.get(0).isEmpty() || holdsNumbers(preview.column(0, index + 1));
+    return cells.size() > (unlikeIds ? 2 : 4) && !Notation.isNumber(cells.get(0));
   }
 
   /** The header's names; but listed ones hold unless the header has them all, in any order. */

@@ -63,6 +63,11 @@ class TableTest {
   }
 
   @Test
+  void aVectorThatCountsFromZeroIsNoHeader() throws IOException {
+    assertThat(rows(open("tea,0,1\nmilk,1,0\n"))).hasSize(2);
+  }
+
+  @Test
   void findsColumnsInAnyLetterCase() throws IOException {
     Table table = open("Price,Item ID\n1,2\n");
     assertThat(List.of(table.column("item_id"), table.column("PRICE"), table.column("x")))
