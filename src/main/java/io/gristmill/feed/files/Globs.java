@@ -58,10 +58,17 @@ final class Globs {
     if (wildcard.find()) {
       int rest = pattern.lastIndexOf('/', wildcard.start()) + 1;
       descend(pattern.substring(0, rest), List.of(pattern.substring(rest).split("/+")));
-    } else if (store.isFolder(pattern)) {
-      descend(pattern.endsWith("/") ? pattern : pattern + "/", List.of("*"));
     } else {
-      found.add(pattern);
+      take(pattern);
+    }
+  }
+
+  /** Adds a file, or every file beneath a folder. */
+  private void take(String location) throws IOException {
+    if (store.isFolder(location)) {
+      descend(location.endsWith("/") ? location : location + "/", List.of("*"));
+    } else {
+      found.add(location);
     }
   }
 
@@ -76,9 +83,9 @@ final class Globs {
       descend(folder, rest);
     }
     for (String name : matching(store.list(folder), steps.get(0))) {
-      if (rest.isEmpty() && !store.isFolder(folder + name)) {
-        found.add(folder + name);
-      } else if (anyDepth || !rest.isEmpty()) {
+      if (rest.isEmpty()) {
+        take(folder + name);
+      } else {
         descend(folder + name + "/", anyDepth ? steps : rest);
       }
     }
