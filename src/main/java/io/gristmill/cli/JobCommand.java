@@ -25,9 +25,17 @@ abstract class JobCommand implements Callable<Integer> {
 
   abstract Job load(Path config, List<String> overrides) throws IOException;
 
+  final Job job() throws IOException {
+    return arguments.load(this::load);
+  }
+
+  final PrintWriter out() {
+    return spec.commandLine().getOut();
+  }
+
   @Override
-  public final Integer call() throws IOException, InterruptedException {
-    Job job = arguments.load(this::load);
+  public Integer call() throws IOException, InterruptedException {
+    Job job = job();
     String name = job.settings().name();
     PrintWriter err = spec.commandLine().getErr();
     try (StopSignal signal = StopSignal.install();
@@ -50,9 +58,7 @@ abstract class JobCommand implements Callable<Integer> {
       progress.close();
       Map<String, Long> counts = runner.counts();
       if (!counts.isEmpty()) {
-        spec.commandLine()
-            .getOut()
-            .println(name + (ended ? " finished: " : " stopped: ") + CountsLine.totals(counts));
+        out().println(name + (ended ? " finished: " : " stopped: ") + CountsLine.totals(counts));
       }
     }
     return 0;

@@ -12,10 +12,8 @@ import io.gristmill.format.arrow.Frames;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -25,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** Shows a Kafka record by what it holds: a reject, an Arrow batch, a score, or other text. */
 final class RecordPrinter {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\t]]");
-  private static final int MAX_LIST_ITEMS = 8;
   private static final int MAX_REJECT_BYTES = 300;
 
   private final PrintWriter out;
@@ -93,10 +89,7 @@ final class RecordPrinter {
               value.length,
               versions(reader.schema())));
       for (int row = 0; row < Math.min(rows, batch.rows()); row++) {
-        show(
-            batch.row(row).entrySet().stream()
-                .map(cell -> cell.getKey() + "=" + brief(cell.getValue()))
-                .collect(Collectors.joining(" ", "  ", "")));
+        out.println(Printable.row(batch.row(row)));
       }
     }
   }
@@ -106,14 +99,6 @@ final class RecordPrinter {
         .filter(name -> schema.metadata().containsKey("gristmill." + name))
         .map(name -> ", " + name + " " + schema.metadata().get("gristmill." + name))
         .collect(Collectors.joining());
-  }
-
-  private static String brief(@Nullable Object cell) {
-    if (cell instanceof List<?> list && list.size() > MAX_LIST_ITEMS) {
-      String head = list.subList(0, MAX_LIST_ITEMS).toString();
-      return head.substring(0, head.length() - 1) + ", ... " + list.size() + " in all]";
-    }
-    return String.valueOf(cell);
   }
 
   private static String score(JsonNode score) {
@@ -160,11 +145,7 @@ final class RecordPrinter {
     return header == null || header.value() == null ? "?" : new String(header.value(), UTF_8);
   }
 
-  /** Control characters in a record must not reach the terminal as commands. */
   private void show(String line) {
-    out.println(
-        CONTROL
-            .matcher(line)
-            .replaceAll(found -> "\\\\x%02x".formatted((int) found.group().charAt(0))));
+    out.println(Printable.line(line));
   }
 }

@@ -38,6 +38,13 @@ public final class LocalFiles {
     return unpacked(file.toString(), Files.newInputStream(file));
   }
 
+  /** The first 4 KiB of a file, unpacked: enough to tell its kind. */
+  public static byte[] head(Path file) throws IOException {
+    try (InputStream in = open(file)) {
+      return in.readNBytes(1 << 12);
+    }
+  }
+
   /** Unpacks a stream if its name ends in {@code .gz}. */
   public static InputStream unpacked(String name, InputStream in) throws IOException {
     return isPacked(name) ? new GZIPInputStream(in, BUFFER_BYTES) : in;

@@ -78,6 +78,11 @@ public final class Versions implements Serializable {
     return manifest.at(timestamp);
   }
 
+  /** The newest version, for samples of any time. */
+  public Versions newestOnly() {
+    return new Versions(store, clock, null, new Manifest(List.of(manifest.newest())));
+  }
+
   /** The versions known so far, oldest first. */
   public List<Version> known() {
     return manifest.versions();

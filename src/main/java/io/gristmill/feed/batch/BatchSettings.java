@@ -35,4 +35,8 @@ public record BatchSettings(int rows, Duration linger, int shuffle, boolean full
         batch.flag("full", false),
         distinct);
   }
+
+  public BatchSettings notFull() {
+    return new BatchSettings(rows, linger, shuffle, false, distinct);
+  }
 }

@@ -116,7 +116,7 @@ public final class Bins {
     return Optional.ofNullable(features.get(name));
   }
 
-  Collection<String> featureNames() {
+  public Collection<String> featureNames() {
     return features.keySet();
   }
 

@@ -128,4 +128,8 @@ public record InputSettings(
   public boolean isComplete() {
     return topic == null || topic.until() == TopicRange.END;
   }
+
+  public boolean rejectsTooMany(long rejected, long samples) {
+    return rejected > maxRejected * samples;
+  }
 }

@@ -172,6 +172,14 @@ public final class Topics implements AutoCloseable {
    */
   public int createForOutput(String topic, @Nullable Integer partitions) {
     create(topic, partitions, Map.of(MESSAGE_LIMIT, Integer.toString(GENEROUS_MESSAGE_BYTES)));
+    return messageLimit(topic);
+  }
+
+  /** What {@link #createForOutput} would return, without creating anything. */
+  public int messageLimit(String topic) {
+    if (!exists(topic)) {
+      return (int) Math.min(GENEROUS_MESSAGE_BYTES, clients.producerLimit());
+    }
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
     Config config =
         requireNonNull(get(admin.describeConfigs(List.of(resource)).all()).get(resource));

@@ -1,0 +1,106 @@
+package io.gristmill.cli;
+
+import io.gristmill.DataException;
+import io.gristmill.SettingsException;
+import io.gristmill.config.Times;
+import io.gristmill.feed.bins.Bins;
+import io.gristmill.store.LocalFiles;
+import io.gristmill.store.Manifest;
+import io.gristmill.store.Promotion;
+import io.gristmill.store.Store;
+import io.gristmill.store.Version;
+import io.gristmill.tree.TreeIndex;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.LinkedHashSet;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    description = "Adds a version of bins or of a tree to a folder. Running feeds switch to it.",
+    footer = "%nExample:%n  gristmill promote bins.json bins --from 2027-03-01T00:00:00Z")
+final class PromoteCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Parameters(index = "0", paramLabel = "FILE", description = "A bins file or a tree.")
+  Path file;
+
+  @Parameters(
+      index = "1",
+      paramLabel = "FOLDER",
+      description = "The folder that a feed's bins.path or tree.path names.")
+  Path folder;
+
+  @Option(
+      names = "--from",
+      paramLabel = "TIME",
+      description = "The Kafka timestamp from which samples get it. Default: in ten seconds.")
+  @Nullable String from;
+
+  @Override
+  public Integer call() throws IOException {
+    if (folder.toString().matches("[a-zA-Z][\\w+.-]+:/.*")) {
+      throw new SettingsException(
+          "promote writes to a local or mounted folder. Promote there, then copy it to "
+              + folder
+              + " with "
+              + Manifest.FILE
+              + " last");
+    }
+    OptionalLong time = time();
+    String ending = check() + (file.toString().endsWith(".gz") ? ".gz" : "");
+    Version version =
+        Promotion.add(folder, Files.readAllBytes(file), ending, time, Clock.systemUTC());
+    spec.commandLine().getOut().println(VersionsSummary.line(version));
+    return 0;
+  }
+
+  private OptionalLong time() {
+    try {
+      return from == null ? OptionalLong.empty() : OptionalLong.of(Times.parseTime(from));
+    } catch (IllegalArgumentException e) {
+      throw new SettingsException("--from: " + e.getMessage() + ", but it is '" + from + "'", e);
+    }
+  }
+
+  /** A version cannot be taken back, so whatever would stop a feed is refused here. */
+  private String check() throws IOException {
+    byte[] head = LocalFiles.head(file);
+    if (Bins.recognises(head)) {
+      requireSameFeatures(Bins.read(file));
+      return ".json";
+    }
+    if (TreeSummary.recognises(file, head)) {
+      TreeIndex.read(file);
+      return ".pb";
+    }
+    throw new DataException(
+        file + " is neither a bins file nor a tree; make one with 'bins fit' or 'tree build'");
+  }
+
+  private void requireSameFeatures(Bins bins) throws IOException {
+    if (!Files.exists(folder.resolve(Manifest.FILE))) {
+      return;
+    }
+    Version newest = Manifest.read(new Store.Local(), folder.toString()).newest();
+    Path earlier = Path.of(newest.location());
+    if (Files.exists(earlier) && Bins.recognises(LocalFiles.head(earlier))) {
+      Set<String> lost = new LinkedHashSet<>(Bins.read(earlier).featureNames());
+      bins.featureNames().forEach(lost::remove);
+      if (!lost.isEmpty()) {
+        throw new DataException(
+            "%s has no bins for '%s', which version %s has, so a feed that bins it would stop. Fit it too, or start a new folder"
+                .formatted(file, lost.iterator().next(), newest.id()));
+      }
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package io.gristmill.cli;
+
+import io.gristmill.store.LocalFiles;
+import io.gristmill.store.Manifest;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    description = "Checks and summarises any file that Gristmill reads or writes.",
+    footer = "%nExample:%n  gristmill show bins.json")
+final class ShowCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "FILE",
+      description =
+          "Samples, tags, settings, bins, a Dataset, a tree, Arrow batches, or a folder of versions.")
+  Path file;
+
+  @Override
+  public Integer call() throws IOException {
+    PrintWriter out = spec.commandLine().getOut();
+    Path folder = file.endsWith(Manifest.FILE) ? file.resolveSibling(".") : file;
+    if (Files.isDirectory(folder)) {
+      VersionsSummary.print(folder, out);
+      return 0;
+    }
+    // Kinds with a signature come before those that are told by a guess.
+    byte[] head = LocalFiles.head(file);
+    if (ArrowSummary.recognises(file, head)) {
+      ArrowSummary.print(file, out);
+    } else if (TreeSummary.recognises(file, head)) {
+      TreeSummary.print(file, out);
+    } else if (DssmSummary.recognises(file, head)) {
+      DssmSummary.print(file, out);
+    } else if (TagsSummary.recognises(file, head)) {
+      TagsSummary.print(file, out);
+    } else {
+      SamplesSummary.print(file, out);
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,33 @@
+package io.gristmill.cli;
+
+import io.gristmill.store.Store;
+import io.gristmill.store.Version;
+import io.gristmill.store.Versions;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+
+/** What {@code show} prints for a folder of versions. */
+final class VersionsSummary {
+  private VersionsSummary() {}
+
+  static void print(Path folder, PrintWriter out) throws IOException {
+    Store store = new Store.Local();
+    List<Version> versions =
+        Versions.open(store, folder.toString(), null, Clock.systemUTC()).known();
+    for (Version version : versions) {
+      version.read(store);
+      out.println(line(version));
+    }
+  }
+
+  static String line(Version version) {
+    return "version "
+        + version.id()
+        + " from "
+        + (version.from() == 0 ? "the start" : Instant.ofEpochMilli(version.from()));
+  }
+}

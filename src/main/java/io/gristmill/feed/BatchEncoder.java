@@ -1,0 +1,106 @@
+package io.gristmill.feed;
+
+import io.gristmill.feed.batch.Origins;
+import io.gristmill.feed.bins.Binner;
+import io.gristmill.feed.bins.ClassLabels;
+import io.gristmill.format.arrow.ArrowColumn;
+import io.gristmill.format.arrow.ArrowType;
+import io.gristmill.format.arrow.ArrowWriter;
+import io.gristmill.sample.Kind;
+import io.gristmill.sample.Role;
+import io.gristmill.sample.Rows;
+import io.gristmill.sample.Schema;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Lays out batches as the Arrow streams that trainers read. It belongs to one thread. */
+public final class BatchEncoder {
+  /** The version of this layout, which every stream states as {@code gristmill.format}. */
+  public static final String FORMAT = "1";
+
+  private static final int ORIGIN_BYTES = Integer.BYTES + Long.BYTES + Integer.BYTES;
+
+  private final SampleColumns own;
+  private final @Nullable TreeColumns tree;
+  private final ClassLabels classes;
+  private final int classColumn;
+  private final List<ArrowColumn> columns = new ArrayList<>();
+  private final Map<String, String> metadata = new LinkedHashMap<>();
+  private final int overhead;
+  private ArrowWriter writer;
+  private Origins origins = new Origins();
+
+  /** For rows that this binner bins, with no tree. */
+  public BatchEncoder(Schema schema, Binner binner, ClassLabels classes) {
+    this(schema, ArrowType.FLOAT32, binner, classes, null, 0);
+  }
+
+  BatchEncoder(
+      Schema schema,
+      ArrowType valueType,
+      @Nullable Binner binner,
+      ClassLabels classes,
+      @Nullable TreeColumns tree,
+      int epoch) {
+    this.own = new SampleColumns(schema, valueType, binner, classes);
+    this.tree = tree;
+    this.classes = classes;
+    int label = schema.indexOf(Role.LABEL);
+    this.classColumn =
+        label >= 0 && schema.fields().get(label).kind() == Kind.CATEGORY ? label : -1;
+
+    columns.add(ArrowColumn.ints("_partition", ArrowType.INT32, () -> origins.partitions()));
+    columns.add(ArrowColumn.longs("_offset", () -> origins.offsets()));
+    columns.add(ArrowColumn.ints("_line", ArrowType.INT32, () -> origins.lines()));
+    columns.addAll(own.columns());
+    metadata.put("gristmill.format", FORMAT);
+    metadata.put("gristmill.epoch", Integer.toString(epoch));
+    if (binner != null) {
+      metadata.put("gristmill.bins", binner.source().version());
+    }
+    own.describe(metadata);
+    if (tree != null) {
+      columns.addAll(tree.columns());
+      tree.describe(metadata);
+    }
+    this.writer = new ArrowWriter(columns, metadata);
+    this.overhead = writer.overhead();
+  }
+
+  /** A whole stream of these rows, which the binner and the tree have just been run over. */
+  public byte[] encode(Rows rows, Origins of) {
+    origins = of;
+    own.show(rows);
+    return writer.write(rows.size());
+  }
+
+  /** LibSVM may or may not have groups, and only the records tell. */
+  void showGroup(boolean shown) {
+    writer =
+        new ArrowWriter(
+            columns.stream()
+                .filter(column -> shown || !column.field().name().equals("group"))
+                .toList(),
+            metadata);
+  }
+
+  /** At most how many bytes a stream has besides what {@link #measure} counts. */
+  int overhead() {
+    return overhead;
+  }
+
+  /**
+   * At most how many bytes a row adds to a stream.
+   *
+   * @throws io.gristmill.format.BadRecord if the row cannot be encoded
+   */
+  long measure(Rows rows, int row) {
+    if (classColumn >= 0) {
+      classes.number(rows.texts(classColumn), row);
+    }
+    return ORIGIN_BYTES + own.measure(rows, row) + (tree == null ? 0 : tree.measure(rows, row));
+  }
+}

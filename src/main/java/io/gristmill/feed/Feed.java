@@ -1,0 +1,169 @@
+package io.gristmill.feed;
+
+import io.gristmill.feed.batch.BatchSettings;
+import io.gristmill.feed.batch.RawSample;
+import io.gristmill.feed.bins.Drift;
+import io.gristmill.format.SampleReader;
+import io.gristmill.store.Version;
+import io.gristmill.store.Versions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One subtask of the feed: messages go in, and batches and rejects come out. It cuts each message
+ * into samples, and sends each down the {@link Lane} of the versions in effect at its time.
+ */
+public final class Feed {
+  /** Partitions that are read at different speeds can be at this many different versions. */
+  private static final int MOST_LANES = 8;
+
+  /** An unused lane is closed after this, which frees its bins and its tree. */
+  private static final Duration LANE_IDLE = Duration.ofMinutes(1);
+
+  /** Where results go. Each sample ends in exactly one of these calls. */
+  public interface Output {
+    void batch(Batch batch);
+
+    void reject(RawSample sample, String reason);
+
+    /** Rows that could not fill a batch under {@code batch.full}. */
+    void drop(int rows);
+
+    /** A message that held no sample: only blanks, a comment or a header. */
+    void skip();
+  }
+
+  private final FeedPlan plan;
+  private final BatchSettings batch;
+  private final int messageLimit;
+  private final long seed;
+  private final Output output;
+  private final IntFunction<SampleReader> readers;
+
+  /** The one that was used last is at the end. */
+  private final List<Lane> lanes = new ArrayList<>();
+
+  private long now;
+  private long samples;
+
+  /** Loads the newest bins and tree, and so fails at once if they do not fit the settings. */
+  public Feed(FeedPlan plan, int messageLimit, int subtask, Output output) {
+    this(plan, plan.settings().batch(), messageLimit, subtask, output);
+  }
+
+  Feed(FeedPlan plan, BatchSettings batch, int messageLimit, int subtask, Output output) {
+    this.plan = plan;
+    this.batch = batch;
+    this.messageLimit = messageLimit;
+    this.seed = plan.settings().seed() * 1_000_003 + subtask;
+    this.output = output;
+    this.readers = plan.settings().readers();
+    this.now = System.currentTimeMillis();
+    laneFor(now, 0);
+  }
+
+  /** Takes one message, which may hold many lines. */
+  public void accept(byte[] message, int partition, long offset, long timestamp, int epoch) {
+    SampleReader reader = readers.apply(partition);
+    Lane lane = laneFor(timestamp, epoch);
+    long before = samples;
+    for (int at = 0, line = 0, end; at < message.length; at = end, line++) {
+      // A file source has cut its records already.
+      end = plan.isTopic() ? reader.recordEnd(message, at, message.length) : message.length;
+      // A copy, so that a line that waits does not keep its whole message in memory.
+      byte[] bytes = end - at == message.length ? message : Arrays.copyOfRange(message, at, end);
+      if (lane.take(reader, new RawSample(bytes, partition, offset, line, timestamp, epoch), now)) {
+        samples++;
+      }
+    }
+    if (samples == before) {
+      output.skip();
+    }
+  }
+
+  /** Takes back a sample that {@link #held} gave. */
+  public void restore(RawSample sample) {
+    laneFor(sample.timestamp(), sample.epoch())
+        .take(readers.apply(sample.partition()), sample, now);
+  }
+
+  /** Tells the time, often enough to keep to {@code linger}. */
+  public void tick(long time) {
+    now = time;
+    if (!plan.settings().input().isComplete()) {
+      lanes.forEach(lane -> lane.batcher.expire(now));
+    }
+    Lane latest = latest();
+    close(lane -> lane != latest && lane.usedAt < now - LANE_IDLE.toMillis());
+  }
+
+  /** Sends out everything, at the end of the input. */
+  public void finish() {
+    lanes.forEach(lane -> lane.batcher.finish());
+  }
+
+  /** The samples that are in no batch yet. */
+  public List<RawSample> held() {
+    return lanes.stream().flatMap(lane -> lane.batcher.held().stream()).toList();
+  }
+
+  /** How many samples {@link #accept} has found, good and bad. */
+  public long samples() {
+    return samples;
+  }
+
+  /** The bins of the latest sample. */
+  public @Nullable Version bins() {
+    return latest().key.bins();
+  }
+
+  /** The tree of the latest sample. */
+  public @Nullable Version tree() {
+    return latest().key.tree();
+  }
+
+  /** The features that have moved most from the latest sample's bins. */
+  public List<Drift.Reading> drift(int most) {
+    return latest().drift(most);
+  }
+
+  private Lane latest() {
+    return lanes.get(lanes.size() - 1);
+  }
+
+  private Lane laneFor(long timestamp, int epoch) {
+    Lane.Key key = new Lane.Key(at(plan.bins(), timestamp), at(plan.tree(), timestamp), epoch);
+    return !lanes.isEmpty() && latest().key.equals(key) ? latest() : switchTo(key);
+  }
+
+  private Lane switchTo(Lane.Key key) {
+    // Made before any is closed, so that a tree that both use stays loaded.
+    Lane lane =
+        lanes.stream()
+            .filter(open -> open.key.equals(key))
+            .findAny()
+            .orElseGet(
+                () ->
+                    new Lane(
+                        plan, batch, key, messageLimit, seed + ((long) key.epoch() << 32), output));
+    lanes.remove(lane);
+    Lane stalest = lanes.size() < MOST_LANES ? null : lanes.get(0);
+    close(open -> open == stalest || open.key.epoch() < key.epoch());
+    lanes.add(lane);
+    return lane;
+  }
+
+  private void close(Predicate<Lane> done) {
+    lanes.stream().filter(done).forEach(lane -> lane.batcher.finish());
+    lanes.removeIf(done);
+  }
+
+  private static @Nullable Version at(@Nullable Versions versions, long timestamp) {
+    return versions == null ? null : versions.at(timestamp);
+  }
+}

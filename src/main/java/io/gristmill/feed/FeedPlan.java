@@ -1,0 +1,90 @@
+package io.gristmill.feed;
+
+import io.gristmill.SettingsException;
+import io.gristmill.feed.batch.RawSample;
+import io.gristmill.feed.bins.ClassLabels;
+import io.gristmill.feed.settings.FeedSettings;
+import io.gristmill.feed.settings.VersionedFile;
+import io.gristmill.sample.Schema;
+import io.gristmill.store.Store;
+import io.gristmill.store.Versions;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.NoSuchFileException;
+import java.time.Clock;
+import org.jspecify.annotations.Nullable;
+
+/** A feed's settings, with the files that they name looked up: all that a subtask starts from. */
+public record FeedPlan(
+    FeedSettings settings,
+    Store store,
+    ClassLabels classes,
+    @Nullable Versions bins,
+    @Nullable Versions tree)
+    implements Serializable {
+  private static final String FIT = "make it with 'gristmill bins fit CONFIG -o FILE.json'";
+
+  public static FeedPlan of(FeedSettings settings, Store store) throws IOException {
+    return new FeedPlan(
+        settings,
+        store,
+        classes(settings.labels().mapping(), store),
+        settings.bins() == null
+            ? null
+            : versions("bins", settings.bins().file(), settings, store, FIT),
+        settings.tree() == null
+            ? null
+            : versions(
+                "tree",
+                settings.tree().file(),
+                settings,
+                store,
+                "make it with 'gristmill tree build'"));
+  }
+
+  public Schema schema() {
+    return settings.schema();
+  }
+
+  public boolean isTopic() {
+    return settings.files() == null;
+  }
+
+  /** A sample's place, as a message gives it. */
+  public String where(RawSample sample) {
+    if (settings.files() != null) {
+      return settings.files().where(sample.partition(), sample.offset());
+    }
+    return "%s, partition %d, offset %d%s"
+        .formatted(
+            settings.source(sample.partition()),
+            sample.partition(),
+            sample.offset(),
+            sample.line() == 0 ? "" : ", line " + sample.line());
+  }
+
+  private static Versions versions(
+      String key, VersionedFile file, FeedSettings settings, Store store, String advice)
+      throws IOException {
+    try {
+      Versions versions = Versions.open(store, file.path(), file.version(), Clock.systemUTC());
+      // The rows of a file have no time to choose a version by.
+      return settings.files() == null ? versions : versions.newestOnly();
+    } catch (NoSuchFileException e) {
+      throw new SettingsException(
+          key + ".path: " + file.path() + " does not exist; correct the path, or " + advice, e);
+    }
+  }
+
+  private static ClassLabels classes(@Nullable String mapping, Store store) throws IOException {
+    try {
+      return mapping == null ? ClassLabels.NONE : ClassLabels.read(mapping, store.read(mapping));
+    } catch (NoSuchFileException e) {
+      throw new SettingsException(
+          "labels.mapping: "
+              + mapping
+              + " does not exist; list the classes in it, one a line, or let 'gristmill bins fit' write it",
+          e);
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package io.gristmill.feed;
+
+import io.gristmill.store.Store;
+import io.gristmill.store.Version;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ref.WeakReference;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Holds each version once for all the subtasks of a JVM, for as long as any of them uses it. */
+final class Loaded<T> {
+  interface Parser<T> {
+    T parse(String name, byte[] content) throws IOException;
+  }
+
+  private final Parser<T> parser;
+  private final Map<Version, WeakReference<T>> versions = new HashMap<>();
+
+  Loaded(Parser<T> parser) {
+    this.parser = parser;
+  }
+
+  synchronized T get(Version version, Store store) {
+    WeakReference<T> held = versions.get(version);
+    T value = held == null ? null : held.get();
+    if (value == null) {
+      try {
+        value = parser.parse(version.location(), version.read(store));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      versions.values().removeIf(reference -> reference.refersTo(null));
+      versions.put(version, new WeakReference<>(value));
+    }
+    return value;
+  }
+}

@@ -1,0 +1,167 @@
+package io.gristmill.feed;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.gristmill.feed.bins.Binner;
+import io.gristmill.feed.bins.ClassLabels;
+import io.gristmill.format.arrow.ArrowColumn;
+import io.gristmill.format.arrow.ArrowType;
+import io.gristmill.sample.Field;
+import io.gristmill.sample.Ids;
+import io.gristmill.sample.Kind;
+import io.gristmill.sample.Role;
+import io.gristmill.sample.Rows;
+import io.gristmill.sample.Schema;
+import io.gristmill.sample.TextColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The Arrow columns of a sample's own fields: which there are, their types, and their sizes. */
+final class SampleColumns {
+  private final ArrowType valueType;
+  private final @Nullable Binner binner;
+  private final ClassLabels classes;
+  private final List<ArrowColumn> columns = new ArrayList<>();
+  private final StringJoiner sizes = new StringJoiner(",", "{", "}");
+  private final StringJoiner dims = new StringJoiner(",", "{", "}");
+
+  /** The columns of lists, with the bytes of an entry; and the bytes of a row without them. */
+  private final List<ListColumn> lists = new ArrayList<>();
+
+  private long fixedBytes;
+
+  private record ListColumn(int column, boolean pairs, int entryBytes) {}
+
+  /** The batch that the columns show. */
+  private Rows rows;
+
+  /** Holds one column of class numbers or buckets at a time, while it is copied. */
+  private int[] numbered = new int[0];
+
+  SampleColumns(Schema schema, ArrowType valueType, @Nullable Binner binner, ClassLabels classes) {
+    this.valueType = valueType;
+    this.binner = binner;
+    this.classes = classes;
+    this.rows = new Rows(new Schema(List.of()));
+    for (int column = 0; column < schema.fields().size(); column++) {
+      add(schema.fields().get(column), column);
+    }
+  }
+
+  List<ArrowColumn> columns() {
+    return columns;
+  }
+
+  void show(Rows batch) {
+    rows = batch;
+    if (numbered.length < batch.size()) {
+      numbered = new int[batch.size()];
+    }
+  }
+
+  void describe(Map<String, String> metadata) {
+    metadata.put("gristmill.sizes", sizes.toString());
+    metadata.put("gristmill.dims", dims.toString());
+  }
+
+  /** At most how many bytes a row adds to these columns. */
+  long measure(Rows of, int row) {
+    long bytes = fixedBytes;
+    for (ListColumn list : lists) {
+      int[] offsets =
+          list.pairs() ? of.sparse(list.column()).offsets() : of.ids(list.column()).offsets();
+      bytes += (long) (offsets[row + 1] - offsets[row]) * list.entryBytes();
+    }
+    return bytes;
+  }
+
+  private void add(Field field, int column) {
+    String name = field.name();
+    switch (field.kind()) {
+      case ID -> addPlain(ArrowColumn.longs(name, () -> rows.id(column).values()));
+      case NUMBER, CATEGORY -> addPlain(single(field, column));
+      case IDS -> {
+        addList(
+            ArrowColumn.longs(name, () -> rows.ids(column).values()),
+            () -> rows.ids(column).offsets());
+        lists.add(new ListColumn(column, false, Long.BYTES));
+      }
+      case SPARSE, TEXT -> addPairs(field, column);
+    }
+  }
+
+  private ArrowColumn single(Field field, int column) {
+    String name = field.name();
+    if (binner != null && binner.isBinned(column)) {
+      return binned(name, binner, column);
+    }
+    if (field.kind() == Kind.NUMBER) {
+      ArrowType type = field.role() == Role.FEATURE ? valueType : ArrowType.FLOAT32;
+      // One more byte covers the bit that marks a null.
+      fixedBytes++;
+      return ArrowColumn.doubles(name, type, () -> rows.numbers(column).values());
+    }
+    if (field.role() == Role.LABEL) {
+      sizes.add(entry(name, classes.size()));
+      return ArrowColumn.ints(name, ArrowType.INT32, () -> classNumbers(rows.texts(column)));
+    }
+    sizes.add(entry(name, field.dim()));
+    return ArrowColumn.ints(
+        name, ArrowType.unsigned(field.dim()), () -> buckets(rows.texts(column), field.dim()));
+  }
+
+  private void addPairs(Field field, int column) {
+    String name = field.name();
+    Supplier<int[]> offsets = () -> rows.sparse(column).offsets();
+    ArrowColumn values =
+        binner != null && binner.isBinned(column)
+            ? binned(name + ".bin", binner, column)
+            : ArrowColumn.doubles(name + ".value", valueType, () -> rows.sparse(column).values());
+    addList(
+        ArrowColumn.ints(name + ".index", ArrowType.INT32, () -> rows.sparse(column).indices()),
+        offsets);
+    addList(values, offsets);
+    lists.add(new ListColumn(column, true, Integer.BYTES + values.field().type().bytes()));
+    if (field.dim() > 0) {
+      dims.add(entry(name, field.dim()));
+    }
+  }
+
+  private ArrowColumn binned(String name, Binner bins, int column) {
+    sizes.add(entry(name, bins.binCount(column)));
+    return ArrowColumn.ints(
+        name, ArrowType.unsigned(bins.binCount(column)), () -> bins.bins(column));
+  }
+
+  private void addPlain(ArrowColumn column) {
+    columns.add(column);
+    fixedBytes += column.field().type().bytes();
+  }
+
+  private void addList(ArrowColumn values, Supplier<int[]> offsets) {
+    columns.add(values.inLists(offsets));
+    fixedBytes += Integer.BYTES;
+  }
+
+  private int[] classNumbers(TextColumn labels) {
+    for (int row = 0; row < rows.size(); row++) {
+      numbered[row] = classes.number(labels, row);
+    }
+    return numbered;
+  }
+
+  private int[] buckets(TextColumn texts, int count) {
+    int[] offsets = texts.offsets();
+    for (int row = 0; row < rows.size(); row++) {
+      numbered[row] = Ids.bucket(texts.bytes(), offsets[row], offsets[row + 1], count);
+    }
+    return numbered;
+  }
+
+  private static String entry(String name, int size) {
+    return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(name)) + "\":" + size;
+  }
+}

@@ -1,0 +1,20 @@
+package io.gristmill.flink.feed;
+
+import io.gristmill.feed.Batch;
+import io.gristmill.flink.Outgoing;
+import java.io.Serializable;
+import java.util.function.Consumer;
+
+/** Turns batches into what the sink takes. Each subtask has its own copy. */
+public interface BatchWriter extends Serializable {
+
+  void write(Batch batch, Consumer<Outgoing> sink);
+
+  /** Hands over whatever it has kept back: before each checkpoint, and at the end. */
+  default void flush(Consumer<Outgoing> sink) {}
+
+  /** One Arrow stream for each batch. */
+  static BatchWriter arrow(String topic) {
+    return (batch, sink) -> sink.accept(new Outgoing(topic, null, batch.toArrow()));
+  }
+}

@@ -1,0 +1,114 @@
+package io.gristmill.flink.feed;
+
+import io.gristmill.config.JobSettings;
+import io.gristmill.config.Section;
+import io.gristmill.config.TopicRange;
+import io.gristmill.feed.Feed;
+import io.gristmill.feed.FeedPlan;
+import io.gristmill.feed.Trial;
+import io.gristmill.feed.files.FilePlan;
+import io.gristmill.feed.settings.FeedSettings;
+import io.gristmill.flink.Job;
+import io.gristmill.flink.Message;
+import io.gristmill.flink.Outgoing;
+import io.gristmill.flink.Run;
+import io.gristmill.flink.files.FileSource;
+import io.gristmill.flink.files.FlinkStore;
+import io.gristmill.flink.kafka.Clients;
+import io.gristmill.flink.kafka.Topics;
+import io.gristmill.store.Store;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** The feed: source, operator and sink in one chain, so that no sample moves between subtasks. */
+public final class FeedJob implements Job {
+  private final FeedPlan plan;
+  private final FeedSettings settings;
+
+  private FeedJob(FeedPlan plan) {
+    this.plan = plan;
+    this.settings = plan.settings();
+  }
+
+  /** Reads a settings file, with overrides of the form {@code KEY=VALUE}. */
+  public static FeedJob load(Path config, List<String> overrides) throws IOException {
+    Store store = new FlinkStore();
+    return new FeedJob(
+        FeedPlan.of(FeedSettings.read(Section.load(config, overrides), store), store));
+  }
+
+  @Override
+  public SingleOutputStreamOperator<?> build(StreamExecutionEnvironment env, Run run)
+      throws IOException {
+    String topic = settings.output().topic();
+    int limit = run.messageLimit(topic);
+    trial(limit).requireSoundSettings();
+    FeedOperator feed =
+        new FeedOperator(run.status("feed"), plan, limit, BatchWriter.arrow(topic), run.rejects());
+    FilePlan files = settings.files();
+    DataStream<Message> records =
+        files != null ? FileSource.read(env, files) : run.read(inputs().get(0));
+    SingleOutputStreamOperator<Outgoing> batches =
+        records.transform("feed", Outgoing.TYPE, feed).uid("feed");
+    run.write(batches);
+    return batches;
+  }
+
+  /** Tries the settings on some of the input, and writes nothing. */
+  public Trial trial() throws IOException {
+    try (Topics topics = Topics.connect(new Clients(settings().kafka()))) {
+      return trial(topics.messageLimit(settings.output().topic()) - Topics.FRAMING_BYTES);
+    }
+  }
+
+  private Trial trial(int messageLimit) throws IOException {
+    Trial trial = new Trial(plan, messageLimit);
+    Feed feed = trial.feed();
+    FilePlan files = settings.files();
+    if (files != null) {
+      files.forEach(
+          (record, file, offset, epoch) -> feed.accept(record, file, offset, 0, epoch),
+          () -> feed.samples() < Preview.SAMPLES);
+    } else {
+      Preview.read(new Clients(settings().kafka()), inputs().get(0), feed);
+    }
+    feed.finish();
+    return trial;
+  }
+
+  @Override
+  public JobSettings settings() {
+    return settings.job();
+  }
+
+  @Override
+  public List<TopicRange> inputs() {
+    return Stream.ofNullable(settings.input().topic()).toList();
+  }
+
+  @Override
+  public List<String> outputTopics() {
+    return List.of(settings.output().topic(), settings().rejectedTopic());
+  }
+
+  /** The state holds samples as they arrived, so all else may change between runs. */
+  @Override
+  public Map<String, String> stateShape() {
+    Map<String, String> shape =
+        new HashMap<>(settings.files() == null ? Map.of() : settings.files().shape());
+    shape.put("input.format", settings.input().layout().format().toString());
+    return shape;
+  }
+
+  @Override
+  public boolean continuesAfterEnd() {
+    return true;
+  }
+}
