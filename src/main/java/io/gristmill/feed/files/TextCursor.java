@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** Steps through the samples of a text file, parsing no more than their query group. */
 final class TextCursor implements Closeable {
   private final SampleFile file;
-  private final SampleReader reader;
   private final Rows group;
   private final boolean grouped;
+  private @Nullable SampleReader reader;
   private @Nullable Block block;
   private int record = -1;
   private boolean ended;
@@ -30,7 +30,6 @@ final class TextCursor implements Closeable {
     Schema groupOnly =
         new Schema(schema.fields().stream().filter(field -> field.role() == Role.GROUP).toList());
     this.file = file;
-    this.reader = file.reader(groupOnly);
     this.group = new Rows(groupOnly);
     this.grouped = !groupOnly.fields().isEmpty();
   }
@@ -42,7 +41,7 @@ final class TextCursor implements Closeable {
         block = file.next(block);
         record = -1;
         ended = block == null;
-      } else if (reader.holdsSample(block.bytes(), block.start(++record), block.end(record))) {
+      } else if (reader().holdsSample(block.bytes(), block.start(++record), block.end(record))) {
         return true;
       }
     }
@@ -63,11 +62,11 @@ final class TextCursor implements Closeable {
     }
     group.clear();
     try {
-      reader.read(buffer(), from(), to(), group);
+      reader().read(buffer(), from(), to(), group);
     } catch (BadRecord rejectedLater) {
       return true;
     }
-    if (!reader.stated(Role.GROUP)) {
+    if (!reader().stated(Role.GROUP)) {
       return false;
     }
     long id = group.id(0).values()[0];
@@ -106,6 +105,14 @@ final class TextCursor implements Closeable {
 
   byte[] copy() {
     return Arrays.copyOfRange(buffer(), from(), to());
+  }
+
+  /** Made at the first record, since an empty table has no columns to make it from. */
+  private SampleReader reader() {
+    if (reader == null) {
+      reader = file.reader(group.schema());
+    }
+    return reader;
   }
 
   private Block block() {

@@ -82,8 +82,7 @@ final class TextPlan extends FilePlan {
 
   TextCursor cursor(int file) throws IOException {
     requireUnchanged(file);
-    // A file with no records has no columns either.
-    return new TextCursor(openFile(file), layoutOfFile[file] < 0 ? new Schema(List.of()) : schema);
+    return new TextCursor(openFile(file), schema);
   }
 
   void requireUnchanged(int file) throws IOException {
