@@ -2,6 +2,7 @@ package io.gristmill.flink.feed;
 
 import io.gristmill.feed.Batch;
 import io.gristmill.flink.Outgoing;
+import io.gristmill.flink.files.FolderSink;
 import java.io.Serializable;
 import java.util.function.Consumer;
 
@@ -16,5 +17,10 @@ public interface BatchWriter extends Serializable {
   /** One Arrow stream for each batch. */
   static BatchWriter arrow(String topic) {
     return (batch, sink) -> sink.accept(new Outgoing(topic, null, batch.toArrow()));
+  }
+
+  /** The same, for a folder. */
+  static BatchWriter arrowFiles() {
+    return (batch, sink) -> sink.accept(FolderSink.arrow(batch.toArrow(), batch.epoch()));
   }
 }

@@ -8,12 +8,15 @@ import io.gristmill.feed.FeedPlan;
 import io.gristmill.feed.Trial;
 import io.gristmill.feed.files.FilePlan;
 import io.gristmill.feed.settings.FeedSettings;
+import io.gristmill.feed.settings.InputSettings;
+import io.gristmill.feed.settings.OutputSettings;
 import io.gristmill.flink.Job;
 import io.gristmill.flink.Message;
 import io.gristmill.flink.Outgoing;
 import io.gristmill.flink.Run;
 import io.gristmill.flink.files.FileSource;
 import io.gristmill.flink.files.FlinkStore;
+import io.gristmill.flink.files.FolderSink;
 import io.gristmill.flink.kafka.Clients;
 import io.gristmill.flink.kafka.Topics;
 import io.gristmill.store.Store;
@@ -22,6 +25,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -47,22 +51,34 @@ public final class FeedJob implements Job {
   @Override
   public SingleOutputStreamOperator<?> build(StreamExecutionEnvironment env, Run run)
       throws IOException {
-    String topic = settings.output().topic();
-    int limit = run.messageLimit(topic);
+    OutputSettings output = settings.output();
+    String folder = output.folder();
+    int limit = folder == null ? run.messageLimit(output.topic()) : FolderSink.BATCH_BYTES;
     trial(limit).requireSoundSettings();
     FeedOperator feed =
-        new FeedOperator(run.status("feed"), plan, limit, BatchWriter.arrow(topic), run.rejects());
+        new FeedOperator(run.status("feed"), plan, limit, writer(output), run.rejects());
     FilePlan files = settings.files();
     DataStream<Message> records =
         files != null ? FileSource.read(env, files) : run.read(inputs().get(0));
     SingleOutputStreamOperator<Outgoing> batches =
         records.transform("feed", Outgoing.TYPE, feed).uid("feed");
-    run.write(batches);
+    if (folder == null) {
+      run.write(batches);
+    } else {
+      FolderSink.write(batches, folder, output.shardBytes(), settings().name(), run);
+    }
     return batches;
+  }
+
+  private BatchWriter writer(OutputSettings output) {
+    return output.folder() == null ? BatchWriter.arrow(output.topic()) : BatchWriter.arrowFiles();
   }
 
   /** Tries the settings on some of the input, and writes nothing. */
   public Trial trial() throws IOException {
+    if (settings.output().folder() != null) {
+      return trial(FolderSink.BATCH_BYTES);
+    }
     try (Topics topics = Topics.connect(new Clients(settings().kafka()))) {
       return trial(topics.messageLimit(settings.output().topic()) - Topics.FRAMING_BYTES);
     }
@@ -95,7 +111,9 @@ public final class FeedJob implements Job {
 
   @Override
   public List<String> outputTopics() {
-    return List.of(settings.output().topic(), settings().rejectedTopic());
+    return settings.output().folder() != null
+        ? List.of()
+        : List.of(settings.output().topic(), settings().rejectedTopic());
   }
 
   /** The state holds samples as they arrived, so all else may change between runs. */
@@ -103,8 +121,18 @@ public final class FeedJob implements Job {
   public Map<String, String> stateShape() {
     Map<String, String> shape =
         new HashMap<>(settings.files() == null ? Map.of() : settings.files().shape());
-    shape.put("input.format", settings.input().layout().format().toString());
+    InputSettings input = settings.input();
+    shape.put("input.format", input.dssm() ? "dssm" : input.layout().format().toString());
+    shape.put("output.files", Objects.toString(settings.output().folder(), "none"));
     return shape;
+  }
+
+  /** Every checkpoint ends a file, so file output takes fewer. */
+  @Override
+  public Map<String, String> flinkDefaults() {
+    return settings.output().folder() == null
+        ? Map.of()
+        : Map.of("execution.checkpointing.interval", "10 s");
   }
 
   @Override

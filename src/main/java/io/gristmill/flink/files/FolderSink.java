@@ -5,6 +5,7 @@ import io.gristmill.flink.Outgoing;
 import io.gristmill.flink.Run;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.Map;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
 import org.apache.flink.api.connector.sink2.Sink;
@@ -20,29 +21,37 @@ import org.apache.flink.streaming.api.datastream.DataStream;
  * Writes batches and rejects to a folder, exactly once. A file is a hidden draft until the
  * checkpoint that follows it completes, and never changes after that.
  *
- * <p>It takes the records that the Kafka sink takes. A batch is an Arrow stream, or a whole
- * LightGBM Dataset if it has the header {@link #PARAMETERS}.
+ * <p>It takes what {@link #arrow} and {@link #dataset} make, and rejects as the Kafka sink does.
  */
 public final class FolderSink implements Sink<Outgoing>, SupportsCommitter<CommitRecoverable> {
   /** The most that a batch may have. A query group must fit in one. */
   public static final int BATCH_BYTES = 64 << 20;
 
-  /** The header with a batch's epoch. */
-  public static final String EPOCH = "epoch";
-
-  /** The header with the parameters that LightGBM needs to load a Dataset. */
-  public static final String PARAMETERS = "parameters";
+  // A record's topic is the extension of its file. Any other topic is that of the rejects.
+  static final String ARROW = ".arrow";
+  static final String DATASET = ".bin";
+  static final String EPOCH = "epoch";
+  static final String PARAMETERS = "parameters";
 
   private static final long serialVersionUID = 1L;
 
   private final OutputFolder folder;
-  private final String rejectedTopic;
   private final int shardBytes;
 
-  private FolderSink(OutputFolder folder, String rejectedTopic, int shardBytes) {
+  private FolderSink(OutputFolder folder, int shardBytes) {
     this.folder = folder;
-    this.rejectedTopic = rejectedTopic;
     this.shardBytes = shardBytes;
+  }
+
+  /** A stream of one batch, to be joined with others of its schema. */
+  public static Outgoing arrow(byte[] stream, int epoch) {
+    return new Outgoing(ARROW, null, stream, Map.of(EPOCH, Integer.toString(epoch)));
+  }
+
+  /** A whole LightGBM Dataset, and the parameters that are needed to load it. */
+  public static Outgoing dataset(byte[] file, String parameters, int epoch) {
+    return new Outgoing(
+        DATASET, null, file, Map.of(EPOCH, Integer.toString(epoch), PARAMETERS, parameters));
   }
 
   /** Checks the folder, and ends the job in it. */
@@ -54,10 +63,7 @@ public final class FolderSink implements Sink<Outgoing>, SupportsCommitter<Commi
     if (folder.holdsOutput()) {
       run.refuseEarlierOutput(location);
     }
-    records
-        .sinkTo(new FolderSink(folder, run.rejects().topic(), shardBytes))
-        .name("files")
-        .uid("sink-files");
+    records.sinkTo(new FolderSink(folder, shardBytes)).name("files").uid("sink-files");
   }
 
   @Override
@@ -66,7 +72,7 @@ public final class FolderSink implements Sink<Outgoing>, SupportsCommitter<Commi
     int subtasks = context.getTaskInfo().getNumberOfParallelSubtasks();
     long restored = context.getRestoredCheckpointId().orElse(0);
     folder.deleteAbandoned(restored, writer -> writer % subtasks == subtask);
-    return new FolderWriter(folder, rejectedTopic, shardBytes, subtask, restored);
+    return new FolderWriter(folder, shardBytes, subtask, restored);
   }
 
   @Override

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 final class FolderWriter implements CommittingSinkWriter<Outgoing, CommitRecoverable> {
   private final OutputFolder folder;
   private final RecoverableWriter files;
-  private final String rejectedTopic;
   private final int shardBytes;
   private final int subtask;
   private final List<CommitRecoverable> finished = new ArrayList<>();
@@ -38,12 +37,9 @@ final class FolderWriter implements CommittingSinkWriter<Outgoing, CommitRecover
   private long checkpoint;
   private int nextNumber;
 
-  FolderWriter(
-      OutputFolder folder, String rejectedTopic, int shardBytes, int subtask, long restored)
-      throws IOException {
+  FolderWriter(OutputFolder folder, int shardBytes, int subtask, long restored) throws IOException {
     this.folder = folder;
     this.files = folder.writer();
-    this.rejectedTopic = rejectedTopic;
     this.shardBytes = shardBytes;
     this.subtask = subtask;
     this.checkpoint = restored;
@@ -51,24 +47,29 @@ final class FolderWriter implements CommittingSinkWriter<Outgoing, CommitRecover
 
   @Override
   public void write(Outgoing record, Context context) throws IOException {
-    if (record.topic().equals(rejectedTopic)) {
-      reject(RejectLine.of(record));
-      return;
+    switch (record.topic()) {
+      case FolderSink.ARROW -> append(enterEpoch(record));
+      case FolderSink.DATASET -> writeDataset(enterEpoch(record), record.headers());
+      default -> reject(RejectLine.of(record));
     }
-    int epochOfBatch = Integer.parseInt(record.headers().getOrDefault(FolderSink.EPOCH, "0"));
-    if (epochOfBatch != epoch) {
+  }
+
+  /** Ends the files of any other epoch than a record's, and returns the record's bytes. */
+  private byte[] enterEpoch(Outgoing record) throws IOException {
+    int next = Integer.parseInt(record.headers().get(FolderSink.EPOCH));
+    if (next != epoch) {
       endStreams();
-      epoch = epochOfBatch;
+      epoch = next;
     }
-    String parameters = record.headers().get(FolderSink.PARAMETERS);
-    if (parameters == null) {
-      append(requireNonNull(record.value()));
-    } else {
-      String name = nextName() + ".bin";
-      // First, so that whoever sees the Dataset can load it.
-      writeWhole(folder.shard(name + ".params.json"), parameters.getBytes(UTF_8));
-      writeWhole(folder.shard(name), requireNonNull(record.value()));
-    }
+    return requireNonNull(record.value());
+  }
+
+  private void writeDataset(byte[] dataset, Map<String, String> headers) throws IOException {
+    String name = nextName() + FolderSink.DATASET;
+    // First, so that whoever sees the Dataset can load it.
+    String parameters = requireNonNull(headers.get(FolderSink.PARAMETERS));
+    writeWhole(folder.shard(name + ".params"), parameters.getBytes(UTF_8));
+    writeWhole(folder.shard(name), dataset);
   }
 
   /** Adds the batch of a one-batch stream to the file of its schema. */
@@ -81,7 +82,7 @@ final class FolderWriter implements CommittingSinkWriter<Outgoing, CommitRecover
       file = null;
     }
     if (file == null) {
-      file = files.open(folder.shard(nextName() + ".arrow"));
+      file = files.open(folder.shard(nextName() + FolderSink.ARROW));
       streams.put(ByteBuffer.wrap(Arrays.copyOf(stream, schemaEnd)), file);
       file.write(stream, 0, schemaEnd);
     }
