@@ -2,7 +2,9 @@ package io.gristmill.feed.bins;
 
 import io.gristmill.DataException;
 import io.gristmill.SettingsException;
+import io.gristmill.binning.BinMapper;
 import io.gristmill.binning.BinParameters;
+import io.gristmill.binning.DatasetSchema;
 import io.gristmill.config.Suggestions;
 import io.gristmill.format.Layout;
 import io.gristmill.sample.Field;
@@ -14,6 +16,7 @@ import io.gristmill.store.Version;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -43,7 +46,7 @@ public final class Bins {
   private final Origin origin;
   private final ClassLabels classes;
   private final Map<String, FeatureBins> features = new LinkedHashMap<>();
-  private final BinParameters parameters;
+  private final DatasetSchema dataset;
 
   /**
    * Bins that come from no file have a null version, which is then worked out when it is needed.
@@ -54,13 +57,13 @@ public final class Bins {
       Origin origin,
       ClassLabels classes,
       List<FeatureBins> features,
-      BinParameters parameters) {
+      DatasetSchema dataset) {
     this.name = name;
     this.version = version;
     this.origin = origin;
     this.classes = classes;
     features.forEach(feature -> this.features.put(feature.name(), feature));
-    this.parameters = parameters;
+    this.dataset = dataset;
   }
 
   /** Reads and checks a bins file, packed or not. */
@@ -77,6 +80,30 @@ public final class Bins {
    */
   public static Bins read(String name, byte[] content) {
     return BinsReader.read(name, content);
+  }
+
+  /**
+   * The bins of a LightGBM Dataset, for records of numbers. They have no fitted counts.
+   *
+   * @param schema one sparse feature, which takes every column; or numbers named as the columns are
+   */
+  public static Bins of(String name, DatasetSchema dataset, Layout layout, Schema schema) {
+    Map<String, Integer> sources = featureColumns(schema);
+    List<FeatureBins> features = new ArrayList<>();
+    for (Field field : schema.fields()) {
+      if (FeatureBins.isSparse(field)) {
+        features.add(new FeatureBins(field, 0, dataset.mappers(), List.of()));
+      }
+    }
+    for (int column = 0; column < dataset.names().size(); column++) {
+      Integer source = sources.get(dataset.names().get(column));
+      if (source != null && schema.fields().get(source).kind() == Kind.NUMBER) {
+        List<BinMapper> mapper = List.of(dataset.mappers().get(column));
+        features.add(new FeatureBins(schema.fields().get(source), column, mapper, List.of()));
+      }
+    }
+    return new Bins(
+        name, null, new Origin(layout, schema, 0, 0), ClassLabels.NONE, features, dataset);
   }
 
   /** Whether a file that starts with these bytes is meant to be a bins file. */
@@ -99,7 +126,17 @@ public final class Bins {
   }
 
   public BinParameters parameters() {
-    return parameters;
+    return dataset.parameters();
+  }
+
+  /** The columns and groups of every LightGBM Dataset that is made with these bins. */
+  public DatasetSchema dataset() {
+    return dataset;
+  }
+
+  /** The same bins, noting where the label stood in a table, as a Dataset file does. */
+  public Bins withLabelColumn(int column) {
+    return new Bins(name, null, origin, classes, features(), dataset.withLabelColumn(column));
   }
 
   /** The classes of the label; {@link ClassLabels#NONE} if it was not one of classes. */
@@ -122,12 +159,7 @@ public final class Bins {
 
   /** For each column of a schema, the bins of its feature if that is among the named. */
   @Nullable FeatureBins[] match(Schema schema, Collection<String> binned) {
-    Map<String, Integer> columns = new HashMap<>();
-    for (int column = 0; column < schema.fields().size(); column++) {
-      if (schema.fields().get(column).role() == Role.FEATURE) {
-        columns.put(schema.fields().get(column).name(), column);
-      }
-    }
+    Map<String, Integer> columns = featureColumns(schema);
     @Nullable FeatureBins[] matched = new FeatureBins[schema.fields().size()];
     for (String feature : binned) {
       Integer column = columns.get(feature);
@@ -137,6 +169,16 @@ public final class Bins {
       matched[column] = match(schema.fields().get(column));
     }
     return matched;
+  }
+
+  static Map<String, Integer> featureColumns(Schema schema) {
+    Map<String, Integer> columns = new HashMap<>();
+    for (int column = 0; column < schema.fields().size(); column++) {
+      if (schema.fields().get(column).role() == Role.FEATURE) {
+        columns.put(schema.fields().get(column).name(), column);
+      }
+    }
+    return columns;
   }
 
   private FeatureBins match(Field field) {

@@ -8,7 +8,10 @@ import io.gristmill.DataException;
 import io.gristmill.binning.BinMapper;
 import io.gristmill.binning.BinParameters;
 import io.gristmill.binning.BinStatistics;
+import io.gristmill.binning.DatasetSchema;
+import io.gristmill.binning.GroupLayout;
 import io.gristmill.binning.MissingType;
+import io.gristmill.binning.Storage;
 import io.gristmill.format.Format;
 import io.gristmill.format.Layout;
 import io.gristmill.sample.Field;
@@ -18,6 +21,7 @@ import io.gristmill.sample.Schema;
 import io.gristmill.store.Version;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -61,9 +65,36 @@ final class BinsReader {
             schema,
             root.get("rows").count(MAX_ROWS),
             (int) root.get("sampled_rows").count(Integer.MAX_VALUE));
-    List<FeatureBins> features = features(root.get("features"), origin);
+    JsonValue lightGbm = root.get("lightgbm");
+    List<String> names = lightGbm.get("names").texts();
+    List<FeatureBins> features = features(root.get("features"), origin, names.size());
+    DatasetSchema dataset = dataset(lightGbm, names, features, parameters(root.get("parameters")));
     ClassLabels classes = new ClassLabels(distinctTexts(root, "classes"));
-    return new Bins(name, version, origin, classes, features, parameters(root.get("parameters")));
+    return new Bins(name, version, origin, classes, features, dataset);
+  }
+
+  private static DatasetSchema dataset(
+      JsonValue json, List<String> names, List<FeatureBins> features, BinParameters parameters) {
+    List<BinMapper> mappers =
+        new ArrayList<>(Collections.nCopies(names.size(), BinMapper.trivial()));
+    for (FeatureBins feature : features) {
+      for (int index = 0; index < feature.width(); index++) {
+        mappers.set(feature.firstColumn() + index, feature.mapper(index));
+      }
+    }
+    List<GroupLayout> groups = new ArrayList<>();
+    for (JsonValue group : json.get("groups").items()) {
+      groups.add(
+          new GroupLayout(
+              group.get("columns").counts(), group.get("storage").choice(Storage.class)));
+    }
+    double[][] forced = new double[names.size()][0];
+    for (JsonValue bounds : json.get("forced").items()) {
+      forced[(int) bounds.get("column").count(names.size() - 1)] = bounds.get("bounds").numbers();
+    }
+    int labelColumn = (int) json.get("label_column").count(names.size());
+    return json.checked(() -> DatasetSchema.of(names, mappers, parameters, groups, forced))
+        .withLabelColumn(labelColumn);
   }
 
   private static BinParameters parameters(JsonValue json) {
@@ -106,7 +137,7 @@ final class BinsReader {
     return field;
   }
 
-  private static List<FeatureBins> features(JsonValue list, Bins.Origin origin) {
+  private static List<FeatureBins> features(JsonValue list, Bins.Origin origin, int columns) {
     Map<String, Field> unclaimed = new HashMap<>();
     for (Field field : origin.schema().fields()) {
       if (field.role() == Role.FEATURE && unclaimed.put(field.name(), field) != null) {
@@ -120,8 +151,8 @@ final class BinsReader {
       if (field == null || !FeatureBins.canBin(field)) {
         throw json.error("it needs a field of its own, of a kind that can be binned");
       }
-      int column = (int) json.get("column").count(Bins.MAX_COLUMNS);
-      int width = (int) json.get("width").count(Bins.MAX_COLUMNS - column);
+      int column = (int) json.get("column").count(columns);
+      int width = (int) json.get("width").count(columns - column);
       if (column < firstFree || (width != 1 && !FeatureBins.isSparse(field))) {
         throw json.error("its columns overlap another's, or are too many or too few");
       }

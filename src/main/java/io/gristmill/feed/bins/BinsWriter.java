@@ -8,6 +8,8 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import io.gristmill.binning.BinMapper;
 import io.gristmill.binning.BinStatistics;
+import io.gristmill.binning.DatasetSchema;
+import io.gristmill.binning.GroupLayout;
 import io.gristmill.format.Layout;
 import io.gristmill.sample.Field;
 import java.io.ByteArrayOutputStream;
@@ -65,6 +67,35 @@ final class BinsWriter {
     writeList("fields", bins.origin().schema().fields(), this::writeField);
     writeTextsIfAny("classes", bins.classes().names());
     writeList("features", bins.features(), this::writeFeature);
+    writeDataset(bins.dataset());
+    json.writeEndObject();
+  }
+
+  private void writeDataset(DatasetSchema dataset) throws IOException {
+    json.writeObjectFieldStart("lightgbm");
+    json.writeNumberField("label_column", dataset.labelColumn());
+    writeList("names", dataset.names(), json::writeString);
+    writeList("groups", dataset.groups(), this::writeGroup);
+    json.writeArrayFieldStart("forced");
+    double[][] forced = dataset.forcedBounds();
+    for (int column = 0; column < forced.length; column++) {
+      if (forced[column].length > 0) {
+        json.writeStartObject();
+        json.writeNumberField("column", column);
+        json.writeFieldName("bounds");
+        json.writeArray(forced[column], 0, forced[column].length);
+        json.writeEndObject();
+      }
+    }
+    json.writeEndArray();
+    json.writeEndObject();
+  }
+
+  private void writeGroup(GroupLayout group) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("storage", nameOf(group.storage()));
+    json.writeFieldName("columns");
+    json.writeArray(group.columns(), 0, group.columns().length);
     json.writeEndObject();
   }
 

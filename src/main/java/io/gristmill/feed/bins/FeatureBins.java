@@ -47,6 +47,16 @@ public final class FeatureBins {
     return field.kind() == Kind.SPARSE || field.kind() == Kind.TEXT;
   }
 
+  /** One more than the greatest index in the first rows. */
+  static long widthOf(SparseColumn sparse, int rows) {
+    long width = 0;
+    for (int row = 1; row <= rows; row++) {
+      int end = sparse.offsets()[row];
+      width = end == 0 ? width : Math.max(width, sparse.indices()[end - 1] + 1L);
+    }
+    return width;
+  }
+
   public Field field() {
     return field;
   }

@@ -53,6 +53,12 @@ final class TextIndex {
     return Arrays.copyOfRange(texts, ends[place - 1], ends[place]);
   }
 
+  /** Orders two texts by their bytes. */
+  int compare(int place, int other) {
+    return Arrays.compareUnsigned(
+        texts, ends[place - 1], ends[place], texts, ends[other - 1], ends[other]);
+  }
+
   /** The place of a row's text, which is added if it is new. */
   int add(TextColumn column, int row) {
     return add(column.bytes(), column.offsets()[row], column.offsets()[row + 1]);
