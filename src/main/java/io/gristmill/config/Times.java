@@ -11,6 +11,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -79,6 +80,16 @@ public final class Times {
       return Duration.ZERO;
     }
     throw new IllegalArgumentException("expected a duration such as 500ms, 10s, 5m, 24h or 7d");
+  }
+
+  /** Milliseconds as a duration, in the largest unit that divides them. */
+  public static String spell(long millis) {
+    for (String unit : List.of("d", "h", "m", "s")) {
+      if (millis % millisOf(unit) == 0) {
+        return millis / millisOf(unit) + unit;
+      }
+    }
+    return millis + "ms";
   }
 
   private static long millisOf(String unit) {

@@ -1,10 +1,12 @@
 package io.gristmill.flink;
 
 import io.gristmill.DataException;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -19,21 +21,37 @@ import org.jspecify.annotations.Nullable;
 final class RangeReader implements SourceReader<Message, KafkaPartitionSplit> {
   private final SourceReader<Message, KafkaPartitionSplit> kafka;
   private final @Nullable Map<Integer, Long> ends;
+  private final boolean announces;
+  private final Queue<Assignment> unannounced = new ArrayDeque<>();
+  private CompletableFuture<Void> available = new CompletableFuture<>();
 
-  RangeReader(SourceReader<Message, KafkaPartitionSplit> kafka, @Nullable Map<Integer, Long> ends) {
+  RangeReader(
+      SourceReader<Message, KafkaPartitionSplit> kafka,
+      @Nullable Map<Integer, Long> ends,
+      boolean announces) {
+    this.announces = announces;
     this.kafka = kafka;
     this.ends = ends;
   }
 
   @Override
   public void addSplits(List<KafkaPartitionSplit> splits) {
-    kafka.addSplits(splits.stream().map(this::withEnd).toList());
+    List<KafkaPartitionSplit> ranged = splits.stream().map(this::withEnd).toList();
+    kafka.addSplits(ranged);
+    if (announces) {
+      ranged.forEach(split -> unannounced.add(Assignment.of(split)));
+      // An empty partition would never wake the task.
+      available.complete(null);
+    }
   }
 
   /** The operators that are chained to the source run inside this call. */
   @Override
   public InputStatus pollNext(ReaderOutput<Message> output) throws Exception {
     try {
+      while (!unannounced.isEmpty()) {
+        output.collect(unannounced.remove().toMessage());
+      }
       return kafka.pollNext(output);
     } catch (Exception e) {
       Failures.stopIfLasting(e);
@@ -71,7 +89,11 @@ final class RangeReader implements SourceReader<Message, KafkaPartitionSplit> {
 
   @Override
   public CompletableFuture<Void> isAvailable() {
-    return kafka.isAvailable();
+    available =
+        unannounced.isEmpty()
+            ? kafka.isAvailable().copy()
+            : CompletableFuture.completedFuture(null);
+    return available;
   }
 
   @Override

@@ -39,11 +39,13 @@ final class RangeSource implements Source<Message, KafkaPartitionSplit, KafkaSou
 
   private final String topic;
   private final RunRecord.Offsets range;
+  private final boolean announces;
   private final Properties settings;
   private final OffsetsInitializer start;
   private final KafkaSource<Message> kafka;
 
-  RangeSource(JobSettings job, String topic, RunRecord.Offsets range) {
+  RangeSource(JobSettings job, String topic, RunRecord.Offsets range, boolean announces) {
+    this.announces = announces;
     this.topic = topic;
     this.range = range;
     this.settings = new Clients(job.kafka()).consumer();
@@ -69,7 +71,7 @@ final class RangeSource implements Source<Message, KafkaPartitionSplit, KafkaSou
   @Override
   public SourceReader<Message, KafkaPartitionSplit> createReader(SourceReaderContext context)
       throws Exception {
-    return new RangeReader(kafka.createReader(context), range.until());
+    return new RangeReader(kafka.createReader(context), range.until(), announces);
   }
 
   @Override

@@ -11,11 +11,7 @@ import io.gristmill.flink.kafka.Transactions;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Properties;
-import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
-import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
@@ -60,16 +56,18 @@ public final class Run {
 
   /** The committed records of one of the job's inputs. */
   public DataStream<Message> read(TopicRange range) {
-    return read(range, UnaryOperator.identity());
+    return read(range.topic(), false);
   }
 
-  /** As {@link #read(TopicRange)}, through a wrapper that may watch the source's readers. */
-  public DataStream<Message> read(
-      TopicRange range,
-      UnaryOperator<Source<Message, KafkaPartitionSplit, KafkaSourceEnumState>> wrap) {
-    String topic = range.topic();
-    var source = new RangeSource(job, topic, requireNonNull(plan.record().inputs().get(topic)));
-    return env.fromSource(wrap.apply(source), WatermarkStrategy.noWatermarks(), topic, Message.TYPE)
+  /** As {@link #read(TopicRange)}, with an {@link Assignment} ahead of each partition's records. */
+  public DataStream<Message> readWithAssignments(TopicRange range) {
+    return read(range.topic(), true);
+  }
+
+  private DataStream<Message> read(String topic, boolean announces) {
+    var offsets = requireNonNull(plan.record().inputs().get(topic));
+    var source = new RangeSource(job, topic, offsets, announces);
+    return env.fromSource(source, WatermarkStrategy.noWatermarks(), topic, Message.TYPE)
         .uid("source-" + topic);
   }
 

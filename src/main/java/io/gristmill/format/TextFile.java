@@ -18,6 +18,7 @@ public final class TextFile implements Closeable {
       Pattern.compile("\\s*(\\[\\s*)?\\{\\s*[\"'}]|.*\n+\\{\"\\w+\":");
 
   private final BlockStream stream;
+  private final JsonRecords objects = new JsonRecords();
   private final List<String> head = new ArrayList<>();
   private final boolean json;
   private final Framing framing;
@@ -106,13 +107,12 @@ public final class TextFile implements Closeable {
     bytes = records.bytes();
     line = records.line(index);
     int end = records.end(index);
-    from = Bytes.skipByteOrderMark(bytes, records.start(index), end);
     if (json) {
-      int open = JsonReader.contentStart(bytes, from, end);
-      boolean other = open < end && bytes[open] != '{' && bytes[open] != ']';
-      from = other ? from : open;
-      to = other ? Bytes.trimEnd(bytes, from, end) : JsonReader.contentEnd(bytes, open, end);
+      objects.select(bytes, records.start(index), end);
+      from = objects.from();
+      to = objects.to();
     } else {
+      from = Bytes.skipByteOrderMark(bytes, records.start(index), end);
       to = Bytes.trimEnd(bytes, from, end);
     }
   }

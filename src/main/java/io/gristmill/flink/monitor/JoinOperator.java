@@ -1,0 +1,131 @@
+package io.gristmill.flink.monitor;
+
+import io.gristmill.flink.Message;
+import io.gristmill.flink.Rejects;
+import io.gristmill.flink.Status;
+import io.gristmill.monitor.Intake;
+import io.gristmill.monitor.MonitorSettings;
+import io.gristmill.monitor.join.Arrival;
+import io.gristmill.monitor.join.GoldJoin;
+import io.gristmill.monitor.join.Side;
+import io.gristmill.monitor.join.Stamp;
+import io.gristmill.monitor.join.Waiting;
+import io.gristmill.monitor.window.Update;
+import io.gristmill.monitor.window.Updates;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.VoidNamespaceSerializer;
+import org.apache.flink.streaming.api.operators.InternalTimer;
+import org.apache.flink.streaming.api.operators.InternalTimerService;
+import org.apache.flink.streaming.api.operators.Triggerable;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/**
+ * Keyed by id: keeps the records that wait for each other, each id with one timer to expire them.
+ */
+@SuppressWarnings("NullAway.Init") // Flink calls open before any record.
+final class JoinOperator extends MonitorOperator<Arrival, Update>
+    implements Triggerable<String, VoidNamespace> {
+  private static final long serialVersionUID = 1L;
+
+  private final Rejects rejects;
+
+  private transient ValueState<Waiting> state;
+  private transient InternalTimerService<VoidNamespace> timers;
+  private transient Updates updates;
+  private transient GoldJoin join;
+  private transient Counter rejected;
+
+  JoinOperator(MonitorSettings settings, Status status, Rejects rejects) {
+    super(settings, status);
+    this.rejects = rejects;
+  }
+
+  @Override
+  public void open() throws Exception {
+    super.open();
+    state = getPartitionedState(new ValueStateDescriptor<>("waiting", new Serializers.OfWaiting()));
+    timers = getInternalTimerService("expiry", VoidNamespaceSerializer.INSTANCE, this);
+    updates = new Updates(settings.windows());
+    Map<GoldJoin.Event, Counter> counters = new EnumMap<>(GoldJoin.Event.class);
+    for (GoldJoin.Event event : GoldJoin.Event.values()) {
+      counters.put(event, counter(event.name().toLowerCase(Locale.ROOT)));
+    }
+    join =
+        new GoldJoin(
+            settings.timing().goldWait(),
+            settings.chunks(),
+            updates,
+            event -> Objects.requireNonNull(counters.get(event)).inc());
+    rejected = counter("rejected");
+    repeat(Duration.ofSeconds(1), now -> flush());
+  }
+
+  @Override
+  public void processElement(StreamRecord<Arrival> element) throws IOException {
+    Arrival arrival = element.getValue();
+    Waiting waiting = Objects.requireNonNullElseGet(state.value(), Waiting::new);
+    long expiry = join.nextExpiry(waiting);
+    String problem = join.add(arrival.side(), waiting);
+    if (problem != null) {
+      reject(arrival, problem);
+    }
+    if (!arrival.id().equals(Arrival.NO_ID) && !waiting.isEmpty()) {
+      state.update(waiting);
+      moveTimer(expiry, join.nextExpiry(waiting));
+    }
+    if (updates.isFull()) {
+      flush();
+    }
+  }
+
+  @Override
+  public void onEventTime(InternalTimer<String, VoidNamespace> timer) throws IOException {
+    Waiting waiting = state.value();
+    join.expire(waiting, timers.currentWatermark());
+    state.update(waiting.isEmpty() ? null : waiting);
+    moveTimer(GoldJoin.NEVER, join.nextExpiry(waiting));
+  }
+
+  @Override
+  public void onProcessingTime(InternalTimer<String, VoidNamespace> timer) {}
+
+  @Override
+  public void processWatermark(Watermark mark) throws Exception {
+    flush();
+    super.processWatermark(mark);
+  }
+
+  @Override
+  void flush() {
+    updates.drain(this::emit);
+  }
+
+  private void moveTimer(long from, long to) {
+    if (from != to) {
+      if (from != GoldJoin.NEVER) {
+        timers.deleteEventTimeTimer(VoidNamespace.INSTANCE, from);
+      }
+      timers.registerEventTimeTimer(VoidNamespace.INSTANCE, to);
+    }
+  }
+
+  private void reject(Arrival arrival, String reason) {
+    Stamp stamp = arrival.side().stamp();
+    Intake.Kind kind =
+        arrival.side() instanceof Side.Gold ? Intake.Kind.GOLD : Intake.Kind.PREDICTION;
+    Message message =
+        new Message(arrival.bytes(), stamp.partition(), stamp.offset(), stamp.timestamp(), 0);
+    rejected.inc();
+    emit(REJECTS, rejects.of(kind.topic(settings), message, stamp.line(), reason));
+  }
+}

@@ -1,0 +1,34 @@
+package io.gristmill.flink.monitor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.util.HexFormat;
+
+/**
+ * Keeps names apart as metric labels. Flink's Prometheus reporter turns every character outside
+ * {@code [A-Za-z0-9_:]} into an underscore, so that {@code v1.2} and {@code v1-2} would be one
+ * series. Here each such byte, and the colon, is a colon and two hex digits: {@code v1:2E2}.
+ */
+public final class MetricLabels {
+  private static final HexFormat HEX = HexFormat.of().withUpperCase();
+
+  private MetricLabels() {}
+
+  static String escape(String name) {
+    StringBuilder label = new StringBuilder();
+    for (byte b : name.getBytes(UTF_8)) {
+      if (b == '_' || (b > 0 && Character.isLetterOrDigit(b))) {
+        label.append((char) b);
+      } else {
+        label.append(':').append(HEX.toHexDigits(b));
+      }
+    }
+    return label.toString();
+  }
+
+  /** The name that a label of a model, window or type stands for. */
+  public static String unescape(String label) {
+    return URLDecoder.decode(label.replace(':', '%'), UTF_8);
+  }
+}

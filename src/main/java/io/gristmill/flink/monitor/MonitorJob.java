@@ -1,0 +1,132 @@
+package io.gristmill.flink.monitor;
+
+import io.gristmill.config.JobSettings;
+import io.gristmill.config.Section;
+import io.gristmill.config.TopicRange;
+import io.gristmill.flink.Job;
+import io.gristmill.flink.Outgoing;
+import io.gristmill.flink.Run;
+import io.gristmill.monitor.Intake;
+import io.gristmill.monitor.MonitorSettings;
+import io.gristmill.monitor.join.Arrival;
+import io.gristmill.monitor.window.Update;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/**
+ * The monitor's graph. The names of the steps are their operators' ids, and must not change.
+ *
+ * <pre>
+ * predictions ► count ───────────────────┐                ┌► other ──┐
+ *                                        ├─by model► windows ────────┼► Kafka
+ * predictions ► predictions ─┬─by id► join                └► alerts ─┘
+ * gold ───────► gold ────────┘
+ * </pre>
+ */
+public record MonitorJob(MonitorSettings monitor) implements Job {
+  private static final TypeInformation<Update> UPDATE = new Serializers.OfUpdate().type();
+  private static final TypeInformation<Arrival> ARRIVAL = new Serializers.OfArrival().type();
+
+  /** Reads a job from its settings file, with overrides of the form {@code KEY=VALUE}. */
+  public static MonitorJob load(Path config, List<String> overrides) throws IOException {
+    return new MonitorJob(MonitorSettings.read(Section.load(config, overrides)));
+  }
+
+  @Override
+  public JobSettings settings() {
+    return monitor.job();
+  }
+
+  @Override
+  public List<TopicRange> inputs() {
+    TopicRange gold = monitor.gold();
+    return gold == null ? List.of(monitor.input()) : List.of(monitor.input(), gold);
+  }
+
+  @Override
+  public List<String> outputTopics() {
+    return List.of(monitor.outputTopic(), monitor.alertsTopic(), settings().rejectedTopic());
+  }
+
+  @Override
+  public Map<String, String> stateShape() {
+    return monitor.stateShape();
+  }
+
+  @Override
+  public boolean continuesAfterEnd() {
+    return false;
+  }
+
+  /** Open windows pile up too, not only the join: while they wait, or one partition runs ahead. */
+  @Override
+  public Map<String, String> flinkDefaults() {
+    return Map.of("state.backend.type", "rocksdb");
+  }
+
+  @Override
+  public SingleOutputStreamOperator<Outgoing> build(StreamExecutionEnvironment env, Run run) {
+    List<SingleOutputStreamOperator<?>> rejecting = new ArrayList<>();
+    TopicRange gold = monitor.gold();
+    var updates = gold == null ? count(run) : join(run, gold, rejecting);
+    rejecting.add(updates);
+
+    var windows = windows(updates, run, "windows", false);
+    var other = windows(windows.getSideOutput(WindowOperator.OVERFLOW), run, "other", true);
+    var alerts =
+        step(
+            windows.getSideOutput(WindowOperator.READINGS).global(),
+            Outgoing.TYPE,
+            new AlertOperator(monitor, run.status("alerts")));
+
+    // A model's records must reach Kafka in order, and so through one subtask of the sink.
+    DataStream<Outgoing> output =
+        windows.union(other.forceNonParallel().global(), alerts.forceNonParallel().global());
+    for (SingleOutputStreamOperator<?> step : rejecting) {
+      output = output.union(step.getSideOutput(MonitorOperator.REJECTS));
+    }
+    run.write(output);
+    return windows;
+  }
+
+  private SingleOutputStreamOperator<Update> count(Run run) {
+    var operator = new CountOperator(monitor, run.status("count"), run.rejects());
+    return step(run.readWithAssignments(monitor.input()), UPDATE, operator);
+  }
+
+  private SingleOutputStreamOperator<Update> join(
+      Run run, TopicRange goldRange, List<SingleOutputStreamOperator<?>> rejecting) {
+    var predictions = arrivals(run, monitor.input(), "predictions", Intake.Kind.PREDICTION);
+    var gold = arrivals(run, goldRange, "gold", Intake.Kind.GOLD);
+    rejecting.addAll(List.of(predictions, gold));
+    return step(
+        predictions.union(gold).keyBy(Arrival::id, Types.STRING),
+        UPDATE,
+        new JoinOperator(monitor, run.status("join"), run.rejects()));
+  }
+
+  private SingleOutputStreamOperator<Arrival> arrivals(
+      Run run, TopicRange range, String name, Intake.Kind kind) {
+    var operator = new ArrivalOperator(monitor, run.status(name), kind, run.rejects());
+    return step(run.readWithAssignments(range), ARRIVAL, operator);
+  }
+
+  private SingleOutputStreamOperator<Outgoing> windows(
+      DataStream<Update> updates, Run run, String name, boolean takesOverflow) {
+    var operator = new WindowOperator(monitor, run.status(name), takesOverflow);
+    return step(updates.keyBy(Update::model, Types.STRING), Outgoing.TYPE, operator);
+  }
+
+  private static <IN, OUT> SingleOutputStreamOperator<OUT> step(
+      DataStream<IN> input, TypeInformation<OUT> type, MonitorOperator<IN, OUT> operator) {
+    return input.transform(operator.name, type, operator).uid(operator.name);
+  }
+}

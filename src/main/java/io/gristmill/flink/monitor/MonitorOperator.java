@@ -1,0 +1,60 @@
+package io.gristmill.flink.monitor;
+
+import io.gristmill.flink.Outgoing;
+import io.gristmill.flink.ReportingOperator;
+import io.gristmill.flink.Status;
+import io.gristmill.monitor.MonitorSettings;
+import java.time.Duration;
+import java.util.function.LongConsumer;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+
+/** A step of the monitor. It may hold output back, but never across a checkpoint barrier. */
+abstract class MonitorOperator<IN, OUT> extends ReportingOperator<OUT>
+    implements OneInputStreamOperator<IN, OUT> {
+  private static final long serialVersionUID = 1L;
+
+  static final OutputTag<Outgoing> REJECTS = new OutputTag<>("rejects", Outgoing.TYPE);
+
+  final MonitorSettings settings;
+  final String name;
+
+  MonitorOperator(MonitorSettings settings, Status status) {
+    super(status);
+    this.settings = settings;
+    name = status.operator();
+  }
+
+  /** Emits what has been held back. */
+  abstract void flush();
+
+  @Override
+  public final void prepareSnapshotPreBarrier(long checkpoint) {
+    flush();
+  }
+
+  final void emit(OUT value) {
+    output.collect(new StreamRecord<>(value));
+  }
+
+  final <T> void emit(OutputTag<T> side, T value) {
+    output.collect(side, new StreamRecord<>(value));
+  }
+
+  final long wallClock() {
+    return getProcessingTimeService().getCurrentProcessingTime();
+  }
+
+  /** Gives an action the wall clock again and again, on the task's thread, with pauses between. */
+  final void repeat(Duration pause, LongConsumer action) {
+    var unused =
+        getProcessingTimeService()
+            .registerTimer(
+                wallClock() + pause.toMillis(),
+                due -> {
+                  action.accept(wallClock());
+                  repeat(pause, action);
+                });
+  }
+}

@@ -1,0 +1,152 @@
+package io.gristmill.flink.monitor;
+
+import com.carrotsearch.hppc.IntObjectHashMap;
+import io.gristmill.DataException;
+import io.gristmill.flink.Assignment;
+import io.gristmill.flink.Message;
+import io.gristmill.flink.Rejects;
+import io.gristmill.flink.Status;
+import io.gristmill.flink.kafka.Clients;
+import io.gristmill.format.JsonRecords;
+import io.gristmill.monitor.Intake;
+import io.gristmill.monitor.MonitorSettings;
+import io.gristmill.monitor.time.PartitionClock;
+import io.gristmill.monitor.time.Watermarks;
+import java.time.Duration;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/** Follows a source: it parses records, rejects the bad ones, and makes the watermark. */
+@SuppressWarnings("NullAway.Init") // Flink calls open before any record.
+abstract class ReadOperator<OUT> extends MonitorOperator<Message, OUT> {
+  private static final long serialVersionUID = 1L;
+  private static final Duration TICK = Duration.ofMillis(250);
+
+  private final Intake.Kind kind;
+  private final Rejects rejects;
+
+  transient Intake intake;
+  transient JsonRecords records;
+
+  private transient Watermarks watermarks;
+  private transient IntObjectHashMap<PartitionClock> clocks;
+  private transient Lookout lookout;
+  private transient Counter accepted;
+  private transient Counter rejected;
+  private transient long watermark;
+
+  /** The wall clock at the last tick. */
+  private transient long now;
+
+  ReadOperator(MonitorSettings settings, Status status, Intake.Kind kind, Rejects rejects) {
+    super(settings, status);
+    this.kind = kind;
+    this.rejects = rejects;
+  }
+
+  /**
+   * Takes the record that {@link #intake} has just read from {@link #records}.
+   *
+   * @throws DataException to reject it
+   */
+  abstract void accept(Message message);
+
+  @Override
+  public void open() throws Exception {
+    super.open();
+    now = wallClock();
+    intake = new Intake(settings, kind);
+    records = new JsonRecords();
+    watermarks = new Watermarks(settings.timing(), now);
+    watermark = Watermarks.NONE;
+    clocks = new IntObjectHashMap<>();
+    lookout =
+        new Lookout(
+            getRuntimeContext().getGlobalAggregateManager(),
+            new Clients(settings.job().kafka()).consumer(),
+            kind.topic(settings));
+    accepted = counter(kind == Intake.Kind.GOLD ? "gold" : "predictions");
+    rejected = counter("rejected");
+    repeat(TICK, this::tick);
+  }
+
+  @Override
+  public final void processElement(StreamRecord<Message> element) {
+    Message message = element.getValue();
+    Assignment assigned = Assignment.in(message);
+    if (assigned != null) {
+      int partition = assigned.partition();
+      clocks.put(partition, watermarks.assign(partition, assigned.from(), assigned.until(), now));
+      return;
+    }
+    PartitionClock clock = clocks.get(message.partition());
+    clock.read(message.offset());
+    byte[] value = message.value();
+    if (value == null) {
+      reject(message, 0, "a tombstone holds no record");
+      return;
+    }
+    records.reset(value);
+    if (!records.next()) {
+      reject(message, 0, "the message holds no record");
+      return;
+    }
+    do {
+      read(message, value, clock);
+    } while (records.next());
+  }
+
+  /** The source's only watermark is the one that ends the input. */
+  @Override
+  public final void processWatermark(Watermark mark) throws Exception {
+    flush();
+    watermark = mark.getTimestamp();
+    super.processWatermark(mark);
+  }
+
+  @Override
+  public final void close() throws Exception {
+    try (Lookout unused = lookout) {
+      super.close();
+    }
+  }
+
+  private void read(Message message, byte[] value, PartitionClock clock) {
+    try {
+      intake.read(value, records.from(), records.to(), message.timestamp(), now);
+      accept(message);
+    } catch (DataException e) {
+      Message own =
+          new Message(records.own(), message.partition(), message.offset(), message.timestamp(), 0);
+      reject(own, records.line(), String.valueOf(e.getMessage()));
+      return;
+    }
+    accepted.inc();
+    if (intake.isDated()) {
+      clock.observe(intake.time(), now);
+    }
+  }
+
+  private void reject(Message message, int line, String reason) {
+    rejected.inc();
+    emit(REJECTS, rejects.of(kind.topic(settings), message, line, reason));
+  }
+
+  private void tick(long wallClock) {
+    now = wallClock;
+    Watermarks.Answer answer = lookout.take();
+    if (answer != null) {
+      watermarks.hear(answer, now);
+    }
+    Watermarks.Question question = watermarks.ask(now);
+    // Gold can hold time back, but not push it on: its topic may be far ahead of the predictions.
+    lookout.ask(kind == Intake.Kind.GOLD ? question.withoutTime() : question);
+    flush();
+    long current = watermarks.current(now);
+    if (current > watermark) {
+      watermark = current;
+      output.emitWatermark(new Watermark(current));
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package io.gristmill.flink.monitor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.gristmill.config.JobSettings.Delivery;
+import io.gristmill.flink.Outgoing;
+import io.gristmill.flink.Status;
+import io.gristmill.monitor.MonitorSettings;
+import io.gristmill.monitor.alert.Reading;
+import io.gristmill.monitor.window.Score;
+import io.gristmill.monitor.window.Scoreboard;
+import io.gristmill.monitor.window.Update;
+import java.time.Duration;
+import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * Keyed by model: keeps a {@link Scoreboard} and writes its scores. Provisional ones go out ahead
+ * of each barrier, which is the last moment at which they still join the checkpoint's transaction.
+ *
+ * <p>Only a model's owner can tell whether there is room for it, so updates that find none go on to
+ * a second instance of this operator, which sums them all as one model.
+ */
+@SuppressWarnings("NullAway.Init") // Flink calls initializeState and open before any record.
+final class WindowOperator extends MonitorOperator<Update, Outgoing> {
+  private static final long serialVersionUID = 1L;
+
+  static final OutputTag<Update> OVERFLOW =
+      new OutputTag<>("overflow", new Serializers.OfUpdate().type());
+  static final OutputTag<Reading> READINGS =
+      new OutputTag<>("readings", new Serializers.OfReading().type());
+
+  /** Between checkpoints, where output does not wait for them. */
+  private static final Duration REFRESH = Duration.ofSeconds(2);
+
+  private final boolean takesOverflow;
+
+  private transient ListState<Long> savedWatermarks;
+  private transient long watermark;
+  private transient Scoreboard scoreboard;
+  private transient ScoreGauges gauges;
+  private transient Counter late;
+  private transient Counter overflow;
+
+  WindowOperator(MonitorSettings settings, Status status, boolean takesOverflow) {
+    super(settings, status);
+    this.takesOverflow = takesOverflow;
+  }
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    // Union state: after a rescale, a subtask may own models from any of the earlier ones.
+    savedWatermarks =
+        context
+            .getOperatorStateStore()
+            .getUnionListState(new ListStateDescriptor<>("watermark", LongSerializer.INSTANCE));
+    watermark = Long.MIN_VALUE;
+    for (long saved : savedWatermarks.get()) {
+      watermark = Math.max(watermark, saved);
+    }
+  }
+
+  @Override
+  public void open() throws Exception {
+    super.open();
+    late = counter("late");
+    overflow = counter("overflow");
+    gauges = new ScoreGauges(getMetricGroup().addGroup("gristmill"));
+    var storage =
+        new KeyedStorage(getKeyedStateBackend(), getKeyedStateStore(), settings.windows());
+    scoreboard = new Scoreboard(settings.windows(), storage, this::write);
+    storage.forEachTotal(scoreboard::restore);
+    scoreboard.forEachTotal(gauges::show);
+    // Flink's own watermark starts again from nothing, but what was final must stay so.
+    scoreboard.close(settings.timing().finalThrough(watermark));
+    if (settings.job().delivery() == Delivery.AT_LEAST_ONCE) {
+      repeat(REFRESH, now -> flush());
+    }
+  }
+
+  @Override
+  public void processElement(StreamRecord<Update> element) {
+    Update update = element.getValue();
+    if (takesOverflow || scoreboard.hasRoomFor(update.model(), settings.maxModels())) {
+      late.inc(scoreboard.add(update));
+    } else {
+      overflow.inc(update.predictions());
+      emit(OVERFLOW, update.as(Scoreboard.OTHER));
+    }
+  }
+
+  @Override
+  public void processWatermark(Watermark mark) throws Exception {
+    watermark = Math.max(watermark, mark.getTimestamp());
+    if (mark.equals(Watermark.MAX_WATERMARK)) {
+      scoreboard.finish();
+    } else {
+      scoreboard.close(settings.timing().finalThrough(watermark));
+    }
+    super.processWatermark(mark);
+  }
+
+  @Override
+  void flush() {
+    scoreboard.flush();
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    super.snapshotState(context);
+    savedWatermarks.update(List.of(watermark));
+  }
+
+  private void write(Score score) {
+    emit(new Outgoing(settings.outputTopic(), score.model().getBytes(UTF_8), score.toJson()));
+    gauges.show(score);
+    Reading reading = takesOverflow ? null : Reading.of(score, settings.alerts());
+    if (reading != null) {
+      emit(READINGS, reading);
+    }
+  }
+}

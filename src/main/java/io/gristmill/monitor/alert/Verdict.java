@@ -1,0 +1,50 @@
+package io.gristmill.monitor.alert;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/** What one rule has concluded about one model. */
+final class Verdict {
+  boolean firing;
+
+  /** The event time of the last change. Older windows cannot undo it. */
+  long since = Long.MIN_VALUE;
+
+  /** What speaks for the next change, from the windows that end by {@link #evidenceEnd}. */
+  double evidence;
+
+  long evidenceEnd = Long.MIN_VALUE;
+
+  /** While a comparison fires, how much worse the model is. */
+  double gap;
+
+  /** Whether a window with this end has a say. The one that fired may itself be corrected. */
+  boolean hears(long end) {
+    return end > since || (firing && end == since);
+  }
+
+  void flip(long time) {
+    firing = !firing;
+    since = time;
+    evidence = 0;
+  }
+
+  void write(DataOutput out) throws IOException {
+    out.writeBoolean(firing);
+    out.writeLong(since);
+    out.writeDouble(evidence);
+    out.writeLong(evidenceEnd);
+    out.writeDouble(gap);
+  }
+
+  static Verdict read(DataInput in) throws IOException {
+    Verdict verdict = new Verdict();
+    verdict.firing = in.readBoolean();
+    verdict.since = in.readLong();
+    verdict.evidence = in.readDouble();
+    verdict.evidenceEnd = in.readLong();
+    verdict.gap = in.readDouble();
+    return verdict;
+  }
+}

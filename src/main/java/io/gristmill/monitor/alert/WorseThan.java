@@ -1,0 +1,97 @@
+package io.gristmill.monitor.alert;
+
+import io.gristmill.chunk.Interval;
+import io.gristmill.monitor.window.Window;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fires when a model's F1 is clearly below a baseline's over the same window.
+ *
+ * <p>Of two equally good models, one is "significantly" worse in every fortieth window. So a 95%
+ * interval of the gap that excludes zero is needed, but not enough: evidence adds up over final
+ * windows that do not overlap (Page's CUSUM). A wide gap fires at once and a narrow one after a few
+ * windows, while equal models raise an alert about once in 100,000 windows.
+ */
+record WorseThan(Window window, String baseline, int minGold, @Nullable String model)
+    implements ScoreRule {
+
+  /** How many standard errors beyond the 95% interval must add up. */
+  private static final double TO_FIRE = 2.6;
+
+  /** An open window is looked at again and again as it fills, so it needs stronger evidence. */
+  private static final double PROVISIONAL_Z = 5;
+
+  /** The log of how much likelier the gap must be gone than still there. */
+  private static final double TO_RESOLVE = 8;
+
+  /** The weight of the newest window in the estimate of the gap. */
+  private static final double SMOOTHING = 0.25;
+
+  @Override
+  public String name() {
+    return "worse_than " + baseline + " over " + window.name();
+  }
+
+  @Override
+  public @Nullable Alert judge(Reading reading, Map<String, Reading> baselines, Verdict verdict) {
+    Reading other = baselines.get(baseline);
+    if (other == null || other.gold() < minGold || reading.model().equals(baseline)) {
+      return null;
+    }
+    double gap = other.f1() - reading.f1();
+    double error = Math.hypot(other.errorDown(), reading.errorUp());
+    if (error == 0) {
+      // The model is perfect and the baseline wholly wrong; their other sides give the scale.
+      error = Math.hypot(other.errorUp(), reading.errorDown());
+    }
+    if (!(verdict.firing
+        ? hasClosed(gap, error, reading, verdict)
+        : isReal(gap / error, reading, verdict))) {
+      return null;
+    }
+    verdict.gap = gap;
+    String comparison =
+        String.format(
+            Locale.ROOT,
+            "%sworse than the %.3f of %s",
+            verdict.firing ? "no longer " : "",
+            other.f1(),
+            baseline);
+    return flip(
+        verdict,
+        reading,
+        comparison,
+        json -> {
+          json.writeStringField("baseline", baseline);
+          json.writeNumberField("baseline_f1", other.f1());
+        });
+  }
+
+  private boolean isReal(double z, Reading reading, Verdict verdict) {
+    double evidence = weigh(z - Interval.Z_95, reading, verdict);
+    return reading.isFinal() ? z > Interval.Z_95 && evidence >= TO_FIRE : z >= PROVISIONAL_Z;
+  }
+
+  private boolean hasClosed(double gap, double error, Reading reading, Verdict verdict) {
+    double z = gap / error;
+    double expected = verdict.gap / error;
+    double evidence = weigh(expected * (expected / 2 - z), reading, verdict);
+    if (reading.isFinal() && evidence == 0) {
+      verdict.gap += SMOOTHING * (gap - verdict.gap);
+    }
+    return z < Interval.Z_95 && evidence >= TO_RESOLVE;
+  }
+
+  /** The evidence with this window's added. A window that overlaps the last one stands alone. */
+  private double weigh(double more, Reading reading, Verdict verdict) {
+    boolean disjoint = reading.end() - window.size() >= verdict.evidenceEnd;
+    double evidence = Math.max(0, (disjoint ? verdict.evidence : 0) + more);
+    if (disjoint && reading.isFinal()) {
+      verdict.evidence = evidence;
+      verdict.evidenceEnd = reading.end();
+    }
+    return evidence;
+  }
+}

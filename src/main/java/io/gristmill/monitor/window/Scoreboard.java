@@ -1,0 +1,159 @@
+package io.gristmill.monitor.window;
+
+import com.carrotsearch.hppc.cursors.LongObjectCursor;
+import io.gristmill.chunk.Counts;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * The windows and totals of some models. It writes a window as final when time passes it, and as
+ * provisional at each {@link #flush} before that, if it has changed.
+ */
+public final class Scoreboard {
+  /** The model that stands for all those past the limit. */
+  public static final String OTHER = Counts.OTHER;
+
+  /** Before and after all times, yet far enough from the ends of a long to reckon with. */
+  private static final long BEGINNING = -(1L << 60);
+
+  private static final long END = 1L << 60;
+
+  private static final int MAX_UNSAVED_WEIGHT = 300_000;
+
+  private final List<Window> windows;
+  private final Storage storage;
+  private final Consumer<Score> out;
+  private final Map<String, Model> models = new HashMap<>();
+  private final TypeLimit typeLimit = new TypeLimit();
+  private long finalThrough = BEGINNING;
+  private int unsavedWeight;
+
+  public Scoreboard(List<Window> windows, Storage storage, Consumer<Score> out) {
+    this.windows = windows;
+    this.storage = storage;
+    this.out = out;
+  }
+
+  /** Takes up a model that was saved. Afterwards, {@link #close} through the saved time. */
+  public void restore(String model, Total total) {
+    models.put(model, new Model(model, total));
+    typeLimit.restore(total.types);
+  }
+
+  /** Whether this model has a place of its own, or can get one with at most so many models. */
+  public boolean hasRoomFor(String model, int maxModels) {
+    return models.containsKey(model) || (models.size() < maxModels && !model.equals(OTHER));
+  }
+
+  /** The total of each model so far. */
+  public void forEachTotal(Consumer<Score> action) {
+    models.values().forEach(model -> action.accept(model.total(false)));
+  }
+
+  /** Adds an update, and returns how many of its predictions are too late for a window. */
+  public long add(Update update) {
+    long late =
+        models
+            .computeIfAbsent(
+                update.model(), name -> new Model(name, new Total(new Sums(), finalThrough)))
+            .add(update);
+    if (unsavedWeight > MAX_UNSAVED_WEIGHT) {
+      flush();
+    }
+    return late;
+  }
+
+  /**
+   * Writes as final the windows that end by this time. An earlier time than before does nothing.
+   */
+  public void close(long through) {
+    if (through > finalThrough) {
+      finalThrough = Math.min(through, END);
+      models.values().forEach(Model::close);
+    }
+  }
+
+  /** Writes every window and total as final, because the input has ended. */
+  public void finish() {
+    close(END);
+    models.values().forEach(model -> model.writeTotal(true));
+  }
+
+  /** Writes what has changed as provisional, and brings the storage up to date. */
+  public void flush() {
+    models.values().forEach(Model::flush);
+    unsavedWeight = 0;
+  }
+
+  private final class Model {
+    private final String name;
+    private final Total total;
+    private final List<Slider> sliders;
+    private boolean unwritten;
+    private boolean unsaved;
+
+    Model(String name, Total total) {
+      this.name = name;
+      this.total = total;
+      sliders =
+          windows.stream()
+              .map(window -> new Slider(window, storage.shelf(name, window), total.finalThrough))
+              .toList();
+    }
+
+    long add(Update update) {
+      long late = 0;
+      for (LongObjectCursor<Sums> pane : update.panes) {
+        Sums change = typeLimit.fold(pane.value, total.types);
+        total.sums.add(change);
+        boolean missed = false;
+        for (Slider slider : sliders) {
+          missed |= slider.isLate(pane.key);
+          unsavedWeight += slider.add(pane.key, change);
+        }
+        late += missed ? change.predictions() : 0;
+      }
+      total.late += late;
+      total.newest = Math.max(total.newest, update.newest);
+      unwritten = unsaved = true;
+      return late;
+    }
+
+    void close() {
+      for (Slider slider : sliders) {
+        unsaved |=
+            slider.close(finalThrough, (window, end, sums) -> write(window, end, sums, true));
+      }
+      total.finalThrough = finalThrough;
+    }
+
+    void flush() {
+      if (unsaved) {
+        for (Slider slider : sliders) {
+          slider.flush((window, end, sums) -> write(window, end, sums, false));
+        }
+        storage.save(name, total);
+        unsaved = false;
+      }
+      if (unwritten) {
+        writeTotal(false);
+      }
+    }
+
+    void writeTotal(boolean isFinal) {
+      out.accept(total(isFinal));
+      unwritten = false;
+    }
+
+    Score total(boolean isFinal) {
+      return new Score(name, null, total.newest, isFinal, total.sums, total.late, false);
+    }
+
+    private void write(Window window, long end, Sums sums, boolean isFinal) {
+      boolean trailing = end > window.endAfter(total.newest);
+      out.accept(new Score(name, window, end, isFinal, sums, 0, trailing));
+    }
+  }
+}
