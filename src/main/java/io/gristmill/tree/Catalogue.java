@@ -66,8 +66,8 @@ public abstract sealed class Catalogue permits Categories, Embeddings {
   abstract int[] arrange(int branch, long seed, DoubleConsumer progress);
 
   /**
-   * Returns a thread-safe function from a row to the position of the leaf most like it. At least
-   * one of the tree's items must be in this catalogue.
+   * Returns a thread-safe function from the row of an item that a tree lacks to the position of a
+   * leaf like it. At least one of the tree's items must be in this catalogue.
    */
   abstract IntUnaryOperator neighboursIn(Nodes nodes);
 }

@@ -46,30 +46,31 @@ public final class Categories extends Catalogue {
   }
 
   /**
-   * The neighbour is the tree's item that sorts just before, unless the one after is more alike.
+   * A category's new items are spread over its old ones, so that they use all the room among them.
+   * A new category goes beside the one that sorts before it.
    */
   @Override
   IntUnaryOperator neighboursIn(Nodes nodes) {
+    IntUnaryOperator leafOfRow = row -> nodes.leafOfItem(names.item(row));
     int[] sorted = sortedRows();
     int[] neighbours = new int[size()];
-    int known = ABSENT;
-    for (int row : sorted) {
-      known = nodes.leafOfItem(names.item(row)) == Nodes.ABSENT ? known : row;
-      neighbours[row] = known;
-    }
-    for (int i = sorted.length - 1; i >= 0; i--) {
-      int row = sorted[i];
-      int before = neighbours[row];
-      known = before == row ? row : known;
-      if (before == ABSENT || (!together(row, before) && together(row, known))) {
-        neighbours[row] = known;
+    int[] leaves = {
+      Arrays.stream(sorted).map(leafOfRow).filter(leaf -> leaf >= 0).findFirst().orElseThrow()
+    };
+    for (int from = 0, end = 0; from < sorted.length; from = end) {
+      while (end < sorted.length && numberOfRow.get(sorted[end]) == numberOfRow.get(sorted[from])) {
+        end++;
+      }
+      int[] own =
+          Arrays.stream(sorted, from, end).map(leafOfRow).filter(leaf -> leaf >= 0).toArray();
+      leaves = own.length > 0 ? own : new int[] {leaves[leaves.length - 1]};
+      int[] added =
+          Arrays.stream(sorted, from, end).filter(row -> leafOfRow.applyAsInt(row) < 0).toArray();
+      for (int i = 0; i < added.length; i++) {
+        neighbours[added[i]] = leaves[(int) ((i + 0.5) * leaves.length / added.length)];
       }
     }
-    return row -> nodes.leafOfItem(names.item(neighbours[row]));
-  }
-
-  private boolean together(int row, int other) {
-    return numberOfRow.get(row) == numberOfRow.get(other);
+    return row -> neighbours[row];
   }
 
   /** By category, and then by item. */

@@ -63,12 +63,16 @@ final class TreeSuite implements Suite {
       int items = bench.scaled(100_000);
       Path table = writeEmbeddings(items, bench.scratch().resolve("embeddings.csv"));
       Path tree = bench.scratch().resolve("kmeans.pb");
+      Object[] command = {"tree", "build", "--embeddings", table, "-o", tree};
+      Contender paddleRec = Bench.stated("PaddleRec", items, 100_000 / 39.0);
+      bench.compare(work, items, "items", onCpu(() -> Cli.ok(command)), paddleRec);
+      Launcher.run("--help");
       bench.compare(
-          work,
+          work + ", in a new JVM and by the clock",
           items,
           "items",
-          onCpu(() -> Cli.ok("tree", "build", "--embeddings", table, "-o", tree)),
-          Bench.stated("PaddleRec", items, 100_000 / 39.0));
+          Bench.timed("Gristmill", () -> Launcher.run(command)),
+          paddleRec);
       assertThat(TreeIndex.read(tree).leafCount()).isEqualTo(items);
     }
   }

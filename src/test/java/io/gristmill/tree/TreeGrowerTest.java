@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.gristmill.DataException;
 import io.gristmill.tree.RandomTree.Linked;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +80,21 @@ class TreeGrowerTest {
     for (int item = 20; item < 28; item++) {
       assertThat(ancestorId(grown, item, 2)).isEqualTo(ancestorId(old, item % 4, 2));
     }
+  }
+
+  /** Only at the category's very ends may the nearest slot lie beyond an item of another. */
+  @Test
+  void newItemsUseTheRoomWithinTheirCategory() {
+    Categories items = new Categories();
+    IntStream.range(0, 600).forEach(i -> items.add(Integer.toString(i), "c" + i / 200));
+    TreeIndex old = new TreeBuilder().build(items);
+    IntStream.range(600, 700).forEach(i -> items.add(Integer.toString(i), "c1"));
+
+    List<Node> leaves = TreeGrower.add(old, items).leaves();
+
+    assertThat(leaves.subList(202, 498))
+        .extracting(leaf -> Integer.parseInt(leaf.itemName()) / 200)
+        .containsOnly(1, 3);
   }
 
   @Test
