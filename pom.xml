@@ -358,7 +358,7 @@
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec,picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.ArgGroup -XepOpt:NullAway:KnownInitializers=org.apache.flink.streaming.api.operators.StreamOperator.open -Xep:ArrayRecordComponent:OFF</arg>
+                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec,picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.ArgGroup -XepOpt:NullAway:KnownInitializers=org.apache.flink.streaming.api.operators.StreamOperator.open,org.apache.flink.streaming.api.operators.AbstractStreamOperator.initializeState -Xep:ArrayRecordComponent:OFF</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

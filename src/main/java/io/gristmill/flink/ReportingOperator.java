@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * each subtask writes them to {@code NAME.status} once a second, with whatever {@link #describe}
  * adds. A subclass that overrides a life-cycle method calls this class's first.
  */
-@SuppressWarnings("NullAway.Init") // Flink calls initializeState before anything else.
 public abstract class ReportingOperator<OUT> extends AbstractStreamOperator<OUT> {
   private static final long serialVersionUID = 1L;
   private static final JsonFactory JSON = new JsonFactory();

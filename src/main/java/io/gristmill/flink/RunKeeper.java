@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * state depends on, and it marks in the run's folder how far the run has come, which Flink does
  * not: it deletes the checkpoints of a job that ends.
  */
-@SuppressWarnings("NullAway.Init") // Flink calls initializeState before anything else.
 final class RunKeeper extends ReportingOperator<Void>
     implements OneInputStreamOperator<Void, Void>, BoundedOneInput {
   private static final long serialVersionUID = 1L;

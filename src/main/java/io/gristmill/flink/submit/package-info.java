@@ -1,0 +1,5 @@
+/** The job jar's entry point. */
+@NullMarked
+package io.gristmill.flink.submit;
+
+import org.jspecify.annotations.NullMarked;
