@@ -25,7 +25,7 @@ final class Cells {
   private int size;
   private boolean ascii;
 
-  /** A space as the separator means any run of blanks. */
+  /** A space as the separator means any run of spaces. */
   Cells(char separator) {
     this.separator = separator;
   }

@@ -9,7 +9,7 @@ import java.util.List;
  * How records are written.
  *
  * @param columns the names of a table's columns, in order
- * @param separator what stands between a table's cells; a space means any run of blanks
+ * @param separator what stands between a table's cells; a space means any run of spaces
  * @param decimalComma whether a table writes a half as 0,5
  */
 public record Layout(

@@ -6,73 +6,99 @@ import java.util.regex.Pattern;
 
 /** How a table writes its numbers. A value that could be read in two ways is refused. */
 enum Notation {
-  POINT,
-  COMMA;
+  POINT('.'),
+  COMMA(',');
 
-  private static final int MAX_GROUPED_BYTES = 40;
+  private static final int MAX_TYPESET_BYTES = 60;
+
+  private final char mark;
+
+  Notation(char mark) {
+    this.mark = mark;
+  }
 
   /** Compiled only once a number turns out not to be plain. */
   private static final class Patterns {
     static final Pattern AMBIGUOUS = Pattern.compile("[-+]?[1-9]\\d{0,2}[.,]\\d{3}");
-    static final Pattern GROUPED_POINT =
-        Pattern.compile("[-+]?[1-9]\\d{0,2}((,\\d{3})+\\.\\d+|(,\\d{3}){2,})");
-    static final Pattern GROUPED_COMMA =
-        Pattern.compile("[-+]?[1-9]\\d{0,2}((\\.\\d{3})+,\\d+|(\\.\\d{3}){2,})");
+    static final Pattern GROUPED_POINT = grouped(",", "\\.");
+    static final Pattern GROUPED_COMMA = grouped("\\.", ",");
+
+    /**
+     * One group alone needs a decimal mark after it, unless a fixed space or an apostrophe makes
+     * it.
+     */
+    private static Pattern grouped(String group, String mark) {
+      String plain = "(['\u00a0\u202f\u2019]\\d{3})+(M\\d+)?";
+      String marked = "(G\\d{3})+M\\d+|(G\\d{3}){2,}";
+      String regex = "[-+]?[1-9]\\d{0,2}(" + plain + "|" + marked + ")";
+      return Pattern.compile(regex.replace("G", group).replace("M", mark));
+    }
   }
 
   /** The number in a cell, or NaN if the cell says that it is missing. */
   double read(byte[] bytes, int from, int to) {
-    double value = this == POINT ? Numbers.parse(bytes, from, to) : withComma(bytes, from, to);
+    double value =
+        this == POINT || from == to
+            ? Numbers.parse(bytes, from, to)
+            : Numbers.parseAny(bytes, from, to, ',');
     return !Double.isNaN(value) || from == to ? value : readUnusual(bytes, from, to);
   }
 
   /** Whether a cell is a number in either notation. */
   static boolean isNumber(String cell) {
-    byte[] bytes = cell.getBytes(UTF_8);
-    if (bytes.length == 0 || !Double.isNaN(Numbers.parse(bytes, 0, bytes.length))) {
-      return bytes.length > 0;
-    }
-    return !Double.isNaN(Numbers.parseAny(bytes, 0, bytes.length, ','))
-        || (cell.indexOf(',') > 0 && Patterns.GROUPED_POINT.matcher(cell).matches())
-        || (cell.indexOf('.') > 0 && Patterns.GROUPED_COMMA.matcher(cell).matches());
+    return !Double.isNaN(POINT.parse(cell)) || !Double.isNaN(COMMA.parse(cell));
   }
 
   /** Whether a cell is a number that can only be in this notation. */
   boolean isShownBy(String cell) {
-    int mark = cell.lastIndexOf(this == POINT ? '.' : ',');
-    return mark > cell.lastIndexOf(this == POINT ? ',' : '.')
-        && mark == cell.indexOf(cell.charAt(mark))
-        && isNumber(cell)
-        && !Patterns.AMBIGUOUS.matcher(cell).matches();
+    return cell.indexOf(mark) >= 0 && !Double.isNaN(parse(cell)) && !isAmbiguous(cell);
   }
 
-  private static double withComma(byte[] bytes, int from, int to) {
-    int mark = Bytes.indexOfEither(bytes, from, to, ',', '.');
-    if (mark == to) {
-      return Numbers.parse(bytes, from, to);
-    }
-    return bytes[mark] == ',' ? Numbers.parseAny(bytes, from, to, ',') : Double.NaN;
+  /** Whether a cell could be a fraction or thousands, as 1,234 and 1.234 could. */
+  static boolean isAmbiguous(String cell) {
+    return Patterns.AMBIGUOUS.matcher(cell).matches();
   }
 
   private double readUnusual(byte[] bytes, int from, int to) {
     if (Missing.isNumber(bytes, from, to) || Bytes.skipBlanks(bytes, from, to) == to) {
       return Double.NaN;
     }
-    String cell = to - from <= MAX_GROUPED_BYTES ? Bytes.text(bytes, from, to) : "";
-    if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
-      return cell.equalsIgnoreCase("true") ? 1 : 0;
+    if (Bytes.spells(bytes, from, to, "true") || Bytes.spells(bytes, from, to, "false")) {
+      return to - from == "true".length() ? 1 : 0;
     }
-    if (this == POINT && Patterns.GROUPED_POINT.matcher(cell).matches()) {
-      return Double.parseDouble(cell.replace(",", ""));
+    String cell = to - from <= MAX_TYPESET_BYTES ? Bytes.text(bytes, from, to) : "";
+    double value = parse(cell);
+    if (Double.isNaN(value)) {
+      throw BadRecord.value(bytes, from, to, problem(cell));
     }
-    if (this == COMMA && Patterns.GROUPED_COMMA.matcher(cell).matches()) {
-      return Double.parseDouble(cell.replace(".", "").replace(',', '.'));
+    return value;
+  }
+
+  /** Also reads a number as it is typeset: with a true minus sign, or its thousands grouped. */
+  private double parse(String cell) {
+    String plain = cell.replace('\u2212', '-');
+    double value = parsePlain(plain);
+    if (Double.isNaN(value) && isGrouped(plain)) {
+      return parsePlain(plain.replaceAll("[^-\\d" + mark + "]", ""));
     }
-    throw BadRecord.value(bytes, from, to, problem(cell));
+    return value;
+  }
+
+  private boolean isGrouped(String cell) {
+    return cell.length() >= "1,000".length()
+        && Character.isDigit(cell.charAt(cell.length() - 1))
+        && (this == POINT ? Patterns.GROUPED_POINT : Patterns.GROUPED_COMMA)
+            .matcher(cell)
+            .matches();
+  }
+
+  private double parsePlain(String cell) {
+    byte[] bytes = cell.getBytes(UTF_8);
+    return cell.isEmpty() ? Double.NaN : Numbers.parseAny(bytes, 0, bytes.length, mark);
   }
 
   private String problem(String cell) {
-    if (Patterns.AMBIGUOUS.matcher(cell).matches()) {
+    if (isAmbiguous(cell)) {
       return "could be a fraction or thousands; write numbers without thousands separators, and"
           + " with a decimal point";
     }

@@ -1,5 +1,6 @@
 package io.gristmill.format;
 
+import io.gristmill.DataException;
 import io.gristmill.SettingsException;
 import io.gristmill.sample.Field;
 import io.gristmill.sample.Kind;
@@ -98,6 +99,9 @@ public final class SampleFile implements Closeable {
     try {
       return layout.reader(schema);
     } catch (SettingsException e) {
+      if (layout.format().isTable() && columns().isEmpty()) {
+        throw new DataException(stream.name() + " is empty", e);
+      }
       boolean unnamed = !hasHeader && columns().contains(Header.unnamed(0));
       throw new SettingsException(
           unnamed

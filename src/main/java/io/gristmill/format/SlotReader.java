@@ -125,11 +125,12 @@ final class SlotReader implements SampleReader {
 
   /**
    * The first pair that can be read in only one way decides. Where all are small whole numbers, the
-   * usual order holds unless the other one would find more of the slots.
+   * usual order holds, unless it would skip a pair and the other would find more of the slots.
    */
   private SlotOrder orderOf(byte[] bytes, int from, int to) {
     slotsOnLeft.clear();
     slotsOnRight.clear();
+    boolean skipsPair = false;
     for (int at = from, end; at < to; at = Bytes.skipBlanks(bytes, end, to)) {
       end = Bytes.indexOfBlank(bytes, at, to);
       int colon = colon(bytes, at, end, true);
@@ -141,15 +142,20 @@ final class SlotReader implements SampleReader {
       if (right >= 0 && left < 0 && decides(bytes, colon + 1, end, at, colon)) {
         return SlotOrder.VALUE_FIRST;
       }
-      slotsOnLeft.set(left + 1);
-      slotsOnRight.set(right + 1);
+      skipsPair |= left < 0;
+      mark(slotsOnLeft, left);
+      mark(slotsOnRight, right);
     }
-    slotsOnLeft.clear(0);
-    slotsOnRight.clear(0);
-    if (slotsOnRight.cardinality() > slotsOnLeft.cardinality()) {
+    if (skipsPair && slotsOnRight.cardinality() > slotsOnLeft.cardinality()) {
       throw new BadRecord("the pairs could be slot:value or value:slot; set input.slot_order");
     }
     return SlotOrder.SLOT_FIRST;
+  }
+
+  private static void mark(BitSet found, int slot) {
+    if (slot >= 0) {
+      found.set(slot);
+    }
   }
 
   /** Whether a slot's name is a word, or what stands beside it is a number that names no slot. */

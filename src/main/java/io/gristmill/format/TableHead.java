@@ -52,8 +52,19 @@ final class TableHead {
     return given
         .withSeparator(preview.separator())
         .withColumns(columns())
-        .withDecimalComma(
-            given.decimalComma() || (shows(Notation.COMMA) && !shows(Notation.POINT)));
+        .withDecimalComma(given.decimalComma() || (suggestsComma() && !shows(Notation.POINT)));
+  }
+
+  /** Semicolons with 7 and 1.200 in one column are as a German spreadsheet writes counts. */
+  private boolean suggestsComma() {
+    for (int column = 0; preview.separator() == ';' && column < preview.width(); column++) {
+      List<String> cells = preview.column(column, firstData);
+      if (cells.stream().anyMatch(cell -> cell.contains(".") && Notation.isAmbiguous(cell))
+          && cells.stream().anyMatch(cell -> !cell.contains(".") && Notation.isNumber(cell))) {
+        return true;
+      }
+    }
+    return shows(Notation.COMMA);
   }
 
   private boolean isListed() {

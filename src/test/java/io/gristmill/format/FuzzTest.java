@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.sun.management.ThreadMXBean;
 import io.gristmill.DataException;
 import io.gristmill.SettingsException;
 import io.gristmill.sample.Field;
@@ -21,6 +22,7 @@ import io.gristmill.sample.Schema;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +63,7 @@ class FuzzTest {
       case JSON -> JSON;
       case LIBSVM -> "1:0.5 qid:3 7:1.25 3:-2 3:1e2 # note\n0 1:1 22:0.333 4444:55555.5 55555:1\n";
       case CSV -> CSV;
-      case TSV -> CSV.replace(',', '\t');
+      case TSV -> "1\t-2.5\t\"a\" b\t3|7\t3:0.5 7:1\tcafé\r\n0\tNA\t\"c\nd\"\t[5]\t{\"1\":2}\t\n";
       case SLOT -> "label:1 x:2.5 c:a ids:3 ids:18446744073709551615 features:0.5 t:hi\n0:label\n";
     };
   }
@@ -135,6 +137,27 @@ class FuzzTest {
         assertThat(e).hasMessageStartingWith(name);
       }
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Format.class)
+  void validRecordsMakeNoGarbage(Format format) {
+    ThreadMXBean thread = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    SampleReader reader = Layout.of(format).withColumns(COLUMNS).reader(schemaOf(format));
+    Rows rows = new Rows(schemaOf(format));
+    byte[] bytes = valid(format).getBytes(UTF_8);
+    long leastBytes = Long.MAX_VALUE;
+    for (int round = 0; round < 20; round++) {
+      long before = thread.getCurrentThreadAllocatedBytes();
+      rows.clear();
+      for (int at = 0, end; at < bytes.length; at = end) {
+        end = reader.recordEnd(bytes, at, bytes.length);
+        reader.read(bytes, at, end, rows);
+      }
+      leastBytes = Math.min(leastBytes, thread.getCurrentThreadAllocatedBytes() - before);
+    }
+    assertThat(rows.size()).isGreaterThan(1);
+    assertThat(leastBytes).isZero();
   }
 
   @Test

@@ -85,6 +85,21 @@ class JsonReaderTest {
   }
 
   @Test
+  void keysMayChangeTheirOrderAndSpellingFromRecordToRecord() {
+    String usual = "{\"a\":1,\"b\":2,\"bb\":3}\n";
+    String others =
+        """
+        {"a":1,"bb":3,"b":2}
+        {"a": 1, "b": 2, "bb": 3}
+        {"b":9,"a":1,"\\u0062":2,"bb":3}
+        """;
+    Field[] fields = {feature("a", Kind.NUMBER), feature("b", Kind.NUMBER), feature("bb", Kind.ID)};
+    assertThat(read((usual.repeat(3) + others).repeat(3), fields))
+        .hasSize(18)
+        .containsOnly("1|2|3");
+  }
+
+  @Test
   void fieldsMayShareAKey() {
     assertThat(read("{\"x\":7}", feature("x", Kind.IDS), feature("x", Kind.CATEGORY)))
         .containsExactly("[7]|7");

@@ -13,6 +13,9 @@ import io.gristmill.sample.Field;
 import io.gristmill.sample.Kind;
 import io.gristmill.sample.Role;
 import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -90,6 +93,21 @@ class LibSvmReaderTest {
             "0|1|3:1",
             "!weight: \"-2\" is negative, which a weight cannot be",
             "!the line has no label before \"2:3.5\"");
+  }
+
+  @Test
+  void sortsAndSumsRowsOfAnyLength() {
+    SplittableRandom random = new SplittableRandom(3);
+    for (int bits = 1; bits < 31; bits++) {
+      Map<Integer, Integer> sums = new TreeMap<>();
+      StringBuilder line = new StringBuilder("1");
+      for (int pair = random.nextInt(12 * bits); pair > 0; pair--) {
+        int index = random.nextInt(1 << bits);
+        sums.merge(index, pair, Integer::sum);
+        line.append(' ').append(index).append(':').append(pair);
+      }
+      assertThat(read(line.toString(), FEATURES)).containsExactly(Reading.show(sums));
+    }
   }
 
   @Test

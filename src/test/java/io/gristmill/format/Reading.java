@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -74,6 +75,12 @@ final class Reading {
 
   static List<String> show(Rows rows) {
     return IntStream.range(0, rows.size()).mapToObj(row -> show(rows, row)).toList();
+  }
+
+  static String show(Map<Integer, Integer> pairs) {
+    return pairs.entrySet().stream()
+        .map(pair -> pair.getKey() + ":" + pair.getValue())
+        .collect(Collectors.joining(" "));
   }
 
   static String show(Rows rows, int row) {

@@ -112,6 +112,13 @@ class RowReaderTest {
   }
 
   @Test
+  void readsTypesetNumbers() {
+    assertThat(read(TSV, "1\t\u22120.5\ta\n1\t1'200\ta\n1\t-1\u00a0200.5\ta\n1\t1 200\ta"))
+        .containsExactly(
+            "1|-0.5|a", "1|1200|a", "1|-1200.5|a", "!price: \"1 200\" is not a number");
+  }
+
+  @Test
   void refusesTextThatIsNotUtf8() {
     assertThat(Reading.message(CSV.reader(SHOP), SHOP, "1,2,Nestlé".getBytes(ISO_8859_1)))
         .containsExactly("!brand: \"Nestl\ufffd\" is not UTF-8; save the data as UTF-8");

@@ -102,6 +102,8 @@ class SampleFileTest {
   void namesWhatIsAmbiguousOrAbsent() {
     assertThatThrownBy(() -> Reading.file(CSV, SHOP, "label;price;brand\n1;1,250;a\n"))
         .hasMessageStartingWith("data:2: price: \"1,250\" could be a fraction or thousands");
+    assertThatThrownBy(() -> Reading.file(CSV, SHOP, "label;price;brand\n1;7;a\n1;1.200;a\n"))
+        .hasMessageStartingWith("data:3: price: \"1.200\" could be a fraction or thousands");
     assertThatThrownBy(() -> Reading.file(CSV, SHOP, "1,2,a\n0,3,b\n"))
         .hasMessage("data has no header; add one, or list its columns in input.columns");
     assertThatThrownBy(() -> Reading.file(CSV, SHOP, "label,prize,brand\n1,2,a\n"))

@@ -16,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -70,9 +69,7 @@ class TrigramsTest {
         counts.merge(Ids.bucket(trigram, 0, trigram.length, buckets), 1, Integer::sum);
       }
     }
-    return counts.entrySet().stream()
-        .map(entry -> entry.getKey() + ":" + entry.getValue())
-        .collect(Collectors.joining(" "));
+    return Reading.show(counts);
   }
 
   @Test
