@@ -79,12 +79,12 @@ final class Cells {
     return true;
   }
 
-  /** Whether the row starts as a comment does. So can data, as a colour or a hashtag. */
+  /** Whether the row starts as a comment does, and not as a colour or a hashtag among cells. */
   boolean isComment() {
-    return size > 0
-        && starts[0] < ends[0]
-        && bytes[starts[0]] == '#'
-        && !Missing.isNumber(bytes, starts[0], ends[0]);
+    if (size == 0 || starts[0] == ends[0] || bytes[starts[0]] != '#') {
+      return false;
+    }
+    return size == 1 || ends[0] - starts[0] == 1 || " #".indexOf(bytes[starts[0] + 1]) >= 0;
   }
 
   String text(int cell) {

@@ -58,7 +58,7 @@ final class Pairs {
     while (at < to && entry < indices.length) {
       int end = at + Bytes.leadingVisible(bytes, at);
       if (end >= to || bytes[end] != ' ') {
-        end = Bytes.indexOfBlank(bytes, at, to);
+        end = Bytes.indexOfBlank(bytes, Math.min(end, to), to);
       }
       long word = Bytes.word(bytes, at);
       int digits = Bytes.leadingDigits(word);

@@ -159,10 +159,12 @@ final class Preview {
         : order > 0;
   }
 
+  /** Twice the most known names in a row, and one more if that row has the usual width. */
   private int matches(Set<String> known) {
     int most = 0;
     for (Row row : rows.subList(0, Math.min(rows.size(), TOP_ROWS))) {
-      most = Math.max(most, row.matches(known));
+      int matches = row.matches(known);
+      most = Math.max(most, 2 * matches + (matches > 0 && row.cells().size() == width ? 1 : 0));
     }
     return most;
   }

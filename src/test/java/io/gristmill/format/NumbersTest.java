@@ -7,6 +7,7 @@ import io.gristmill.sample.Kind;
 import io.gristmill.sample.Rows;
 import io.gristmill.sample.Schema;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.SplittableRandom;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -43,6 +44,7 @@ class NumbersTest {
       BigDecimal sum = new BigDecimal(low).add(new BigDecimal(Math.nextUp(low)));
       check(sum.divide(BigDecimal.valueOf(2)).toPlainString());
       check(Double.toString(low));
+      check(sum.divide(BigDecimal.valueOf(2), new MathContext(17 + i % 3)).toPlainString());
     }
   }
 

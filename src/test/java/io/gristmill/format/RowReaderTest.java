@@ -52,6 +52,7 @@ class RowReaderTest {
   void aRowThatStartsLikeACommentIsStillData() {
     Layout layout = CSV.withColumns(List.of("brand", "price", "label"));
     assertThat(read(layout, "#fff,2,1\n#N/A,3,0")).containsExactly("1|2|#fff", "0|3|");
+    assertThat(read(layout, "#fff,2")).containsExactly("!the row \"#fff,2\" has 2 cells, not 3");
   }
 
   @Test

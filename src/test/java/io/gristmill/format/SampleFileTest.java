@@ -111,6 +111,13 @@ class SampleFileTest {
   }
 
   @Test
+  void aSingleColumnMayHoldCommas() throws IOException {
+    Schema schema = schema(feature("title", Kind.CATEGORY));
+    assertThat(Reading.file(Layout.of(Format.TSV), schema, "title\na, b\nc, d\ne, f\n"))
+        .containsExactly("a, b", "c, d", "e, f");
+  }
+
+  @Test
   void aTableWithNoRowsHasNoSamples() throws IOException {
     assertThat(Reading.file(CSV, SHOP, "label,price,brand\n")).isEmpty();
     assertThat(Reading.file(CSV, SHOP, "")).isEmpty();
