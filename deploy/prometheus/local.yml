@@ -1,0 +1,11 @@
+# Scrapes `gristmill dashboard` on this machine.
+global:
+  scrape_interval: 5s
+  evaluation_interval: 5s
+
+rule_files: [rules.yml]
+
+scrape_configs:
+  - job_name: gristmill
+    static_configs:
+      - targets: ["127.0.0.1:8080"]

@@ -1,0 +1,84 @@
+package io.gristmill.cli;
+
+import io.gristmill.flink.kafka.Clients;
+import io.gristmill.local.demo.Demo;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * What the demo prints: the first batch, read back from Kafka, and then rates and scores. A
+ * terminal has them redrawn in place; anything else gets plain lines, less often.
+ */
+final class DemoScreen implements AutoCloseable {
+  private static final Duration PERIOD = Duration.ofSeconds(Progress.TERMINAL ? 1 : 5);
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  // A wrapped line would spoil the count of lines to go back up.
+  private static final String WRAP_OFF = "\u001b[?7l";
+  private static final String WRAP_ON = "\u001b[?7h";
+  private static final String ERASE_LINE_ABOVE = "\u001b[A\r\u001b[J";
+
+  private final Demo demo;
+  private final PrintWriter out;
+  private final KafkaConsumer<byte[], byte[]> batches;
+  private boolean shownBatch;
+  private long shownAt;
+  private int shownLines;
+
+  DemoScreen(Demo demo, PrintWriter out) {
+    this.demo = demo;
+    this.out = out;
+    Properties settings = new Clients(Map.of("bootstrap.servers", demo.broker())).consumer();
+    settings.put("auto.offset.reset", "earliest");
+    batches = new KafkaConsumer<>(settings);
+    batches.assign(List.of(new TopicPartition(Demo.BATCHES, 0)));
+    out.println("Dashboard: " + demo.dashboard().url());
+    out.println("Kafka:     " + demo.broker());
+    out.println("Settings:  " + demo.folder());
+    out.println("Within a minute, the model v8 degrades and price drifts. Ctrl-C stops the demo.");
+  }
+
+  void refresh() throws IOException {
+    if (!shownBatch) {
+      showFirstBatch();
+    } else if (System.nanoTime() - shownAt > PERIOD.toNanos()) {
+      showJobs();
+    }
+  }
+
+  @Override
+  public void close() {
+    batches.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  private void showFirstBatch() throws IOException {
+    ConsumerRecords<byte[], byte[]> records = batches.poll(POLL);
+    if (!records.isEmpty()) {
+      shownBatch = true;
+      double seconds = ManagementFactory.getRuntimeMXBean().getUptime() / 1000.0;
+      out.printf(Locale.ROOT, "%nThe first batch in %s, after %.1f s:%n", Demo.BATCHES, seconds);
+      new RecordPrinter(out, 1, false).print(records.iterator().next());
+      out.println();
+      showJobs();
+    }
+  }
+
+  private void showJobs() {
+    List<String> lines = demo.dashboard().brief().stream().map(TextTable::printable).toList();
+    String text = String.join(System.lineSeparator(), lines);
+    out.println(
+        Progress.TERMINAL ? ERASE_LINE_ABOVE.repeat(shownLines) + WRAP_OFF + text + WRAP_ON : text);
+    shownLines = lines.size();
+    shownAt = System.nanoTime();
+  }
+}

@@ -1,0 +1,32 @@
+package io.gristmill.dashboard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+
+/** A record that a job rejected, with as much of its text as the page shows. */
+record Reject(
+    long time, String reason, String source, String partition, String offset, String text) {
+  private static final int SHOWN_BYTES = 300;
+
+  static Reject of(ConsumerRecord<byte[], byte[]> record) {
+    return new Reject(
+        record.timestamp(),
+        header(record, "reason"),
+        header(record, "source"),
+        header(record, "partition"),
+        header(record, "offset"),
+        record.value() == null ? "" : start(record.value()));
+  }
+
+  private static String header(ConsumerRecord<?, ?> record, String name) {
+    Header header = record.headers().lastHeader(name);
+    return header == null || header.value() == null ? "" : start(header.value());
+  }
+
+  private static String start(byte[] text) {
+    String shown = new String(text, 0, Math.min(text.length, SHOWN_BYTES), UTF_8);
+    return text.length > SHOWN_BYTES ? shown + "…" : shown;
+  }
+}

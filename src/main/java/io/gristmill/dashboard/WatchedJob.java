@@ -1,0 +1,47 @@
+package io.gristmill.dashboard;
+
+import io.gristmill.config.JobSettings;
+import io.gristmill.config.Section;
+import io.gristmill.monitor.MonitorSettings;
+import io.gristmill.monitor.window.Window;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the dashboard needs of a job's settings.
+ *
+ * @param scoresTopic null for a feed
+ * @param alertsTopic null for a feed
+ * @param windows the names of a monitor's windows
+ */
+public record WatchedJob(
+    JobSettings job,
+    @Nullable String scoresTopic,
+    @Nullable String alertsTopic,
+    List<String> windows) {
+
+  /** Reads either job's settings. None of the files that a feed's settings name need be here. */
+  public static WatchedJob read(Section root) {
+    boolean feed =
+        Stream.of("features", "bins", "tree", "batch").anyMatch(root::has)
+            || Stream.of("format", "files").anyMatch(root.section("input")::has);
+    if (!root.has("kafka")) {
+      throw root.error("kafka", "the dashboard reads a job's health from Kafka; give the job one");
+    }
+    if (feed) {
+      JobSettings job = JobSettings.read(root, root.keys().toArray(String[]::new));
+      return new WatchedJob(job, null, null, List.of());
+    }
+    MonitorSettings monitor = MonitorSettings.read(root);
+    return new WatchedJob(
+        monitor.job(),
+        monitor.outputTopic(),
+        monitor.alertsTopic(),
+        monitor.windows().stream().map(Window::name).toList());
+  }
+
+  boolean isMonitor() {
+    return scoresTopic != null;
+  }
+}
