@@ -40,6 +40,9 @@ public record Score(
       json.writeStringField("end", Instant.ofEpochMilli(end).toString());
     }
     json.writeBooleanField("final", isFinal);
+    if (trailing) {
+      json.writeBooleanField("trailing", true);
+    }
     json.writeNumberField("unlabelled", sums.unlabelled());
     json.writeNumberField("corrected", sums.corrected());
     if (window == null) {
