@@ -114,7 +114,7 @@ final class Lane implements Batcher.Output {
       groupShown = groupSeen;
       encoder.showGroup(groupShown);
     }
-    output.batch(new Batch(rows, origins, binner, key.epoch(), unknownTargets, encoder));
+    output.batch(new Batch(rows, origins, binner, groupSeen, key.epoch(), unknownTargets, encoder));
   }
 
   @Override

@@ -20,11 +20,18 @@ public final class FailingJob implements Job {
 
   private final Job job;
   private final UUID id = UUID.randomUUID();
+  private long pauseMillis;
 
   /** Fails at this output record, counted from 1 over all subtasks. */
   public FailingJob(Job job, long record) {
     this.job = job;
     RECORDS_LEFT.put(id, new AtomicLong(record));
+  }
+
+  /** Pauses after each output record, so that checkpoints fall inside a short input. */
+  public FailingJob pausing(long millis) {
+    pauseMillis = millis;
+    return this;
   }
 
   public boolean hasFailed() {
@@ -36,11 +43,13 @@ public final class FailingJob implements Job {
       throws IOException {
     SingleOutputStreamOperator<?> last = job.build(env, run);
     UUID counter = id;
+    long pause = pauseMillis;
     last.filter(
             record -> {
               if (RECORDS_LEFT.get(counter).decrementAndGet() == 0) {
                 throw new IllegalStateException("a failure that the test asked for");
               }
+              Thread.sleep(pause);
               return false;
             })
         .uid("test-failure")

@@ -71,6 +71,9 @@ public final class FeedJob implements Job {
   }
 
   private BatchWriter writer(OutputSettings output) {
+    if (output.writesDatasets()) {
+      return new DatasetWriter(plan.classes(), output.shardBytes());
+    }
     return output.folder() == null ? BatchWriter.arrow(output.topic()) : BatchWriter.arrowFiles();
   }
 

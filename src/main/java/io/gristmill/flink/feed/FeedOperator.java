@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.ListSerializer;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -49,7 +50,8 @@ final class FeedOperator extends ReportingOperator<Outgoing>
   private final BatchWriter writer;
   private final Rejects rejects;
 
-  private transient ListState<RawSample> held;
+  /** One list for each subtask, so that a rescale moves a query's rows together. */
+  private transient ListState<List<RawSample>> held;
 
   /** Restored samples. They may fill a batch, so they wait until the task may write. */
   private transient List<RawSample> restored;
@@ -80,9 +82,10 @@ final class FeedOperator extends ReportingOperator<Outgoing>
     held =
         context
             .getOperatorStateStore()
-            .getListState(new ListStateDescriptor<>("held", new RawSampleSerializer()));
+            .getListState(
+                new ListStateDescriptor<>("held", new ListSerializer<>(new RawSampleSerializer())));
     restored = new ArrayList<>();
-    held.get().forEach(restored::add);
+    held.get().forEach(restored::addAll);
     restored.sort(ARRIVAL);
     rows = counter("rows");
     earlierRows = rows.getCount();
@@ -141,7 +144,7 @@ final class FeedOperator extends ReportingOperator<Outgoing>
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     super.snapshotState(context);
-    held.update(restored.isEmpty() ? feed.held() : restored);
+    held.update(List.of(restored.isEmpty() ? feed.held() : restored));
   }
 
   @Override
