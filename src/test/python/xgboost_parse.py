@@ -6,7 +6,6 @@ import time
 import warnings
 
 
-
 def main(path: str) -> None:
     os.environ["OMP_NUM_THREADS"] = "1"  # read once, when the library loads
     import xgboost
@@ -16,7 +15,9 @@ def main(path: str) -> None:
     start = time.process_time()
     matrix = xgboost.DMatrix(f"{path}?format=libsvm", nthread=1)
     seconds = time.process_time() - start
-    total = matrix.get_data().data.sum(dtype="float64") + matrix.get_label().sum(dtype="float64")
+    total = matrix.get_data().data.sum(dtype="float64") + matrix.get_label().sum(
+        dtype="float64"
+    )
     print(seconds, matrix.num_row(), total)
 
 

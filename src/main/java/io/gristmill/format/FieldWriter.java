@@ -60,8 +60,8 @@ final class FieldWriter {
     boolean missing =
         switch (kind) {
           case NUMBER, TEXT -> false;
-          case SPARSE -> Missing.isNumber(bytes, from, to);
-          case CATEGORY, ID, IDS -> Missing.isName(bytes, from, to);
+          case SPARSE -> Missing.amongNumbers(bytes, from, to);
+          case CATEGORY, ID, IDS -> Missing.amongNames(bytes, from, to);
         };
     if (missing) {
       missing(rows, row);

@@ -66,6 +66,7 @@ public final class JsonScanner {
     };
   }
 
+  /** Enters the next value, which must be an object. */
   public void beginObject() {
     open('{', "a JSON object");
   }
@@ -99,6 +100,7 @@ public final class JsonScanner {
     return KeySpelling.of(input, position, at);
   }
 
+  /** Enters the next value, which must be an array. */
   public void beginArray() {
     open('[', "a list");
   }

@@ -14,24 +14,26 @@ final class Missing {
 
   private Missing() {}
 
-  static boolean isNumber(byte[] bytes, int from, int to) {
-    return isName(bytes, from, to)
-        || (to - from < Long.BYTES && isAmong(NEVER_A_NUMBER, bytes, from, to));
+  /** Whether a cell in a column of numbers is missing. */
+  static boolean amongNumbers(byte[] bytes, int from, int to) {
+    return amongNames(bytes, from, to)
+        || (to - from < Long.BYTES && isOneOf(NEVER_A_NUMBER, bytes, from, to));
   }
 
-  static boolean isName(byte[] bytes, int from, int to) {
-    return from == to || isSpelledName(bytes, from, to);
+  /** Whether a cell in a column of categories or ids is missing. */
+  static boolean amongNames(byte[] bytes, int from, int to) {
+    return from == to || spelledAmongNames(bytes, from, to);
   }
 
-  /** As {@link #isName}, but false of an empty cell. Nearly any first byte settles it. */
-  static boolean isSpelledName(byte[] bytes, int from, int to) {
+  /** As {@link #amongNames}, but false of an empty cell. Nearly any first byte settles it. */
+  static boolean spelledAmongNames(byte[] bytes, int from, int to) {
     return from < bytes.length
         && STARTS_NEVER_A_NAME[bytes[from] & 0xff]
         && to - from < Long.BYTES
-        && isAmong(NEVER_A_NAME, bytes, from, to);
+        && isOneOf(NEVER_A_NAME, bytes, from, to);
   }
 
-  private static boolean isAmong(long[] spellings, byte[] bytes, int from, int to) {
+  private static boolean isOneOf(long[] spellings, byte[] bytes, int from, int to) {
     long word = Bytes.first(Bytes.word(bytes, from), to - from);
     long capitals = Bytes.below(word, 'Z' + 1) & ~Bytes.below(word, 'A');
     long lowerCase = word | capitals >>> 2;

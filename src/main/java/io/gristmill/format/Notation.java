@@ -60,7 +60,7 @@ enum Notation {
   }
 
   private double readUnusual(byte[] bytes, int from, int to) {
-    if (Missing.isNumber(bytes, from, to) || Bytes.skipBlanks(bytes, from, to) == to) {
+    if (Missing.amongNumbers(bytes, from, to) || Bytes.skipBlanks(bytes, from, to) == to) {
       return Double.NaN;
     }
     if (Bytes.spells(bytes, from, to, "true") || Bytes.spells(bytes, from, to, "false")) {

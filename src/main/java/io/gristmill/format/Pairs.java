@@ -217,7 +217,7 @@ final class Pairs {
   private static double value(byte[] bytes, int from, int to) {
     double value = Numbers.parse(bytes, from, to);
     if (Double.isNaN(value)
-        && !Missing.isName(bytes, from, to)
+        && !Missing.amongNames(bytes, from, to)
         && !Bytes.spells(bytes, from, to, "na")) {
       throw BadRecord.value(bytes, from, to, "is not a number");
     }

@@ -135,7 +135,7 @@ final class Preview {
   static boolean isValue(String cell) {
     byte[] bytes = cell.getBytes(UTF_8);
     return Notation.isNumber(cell)
-        || Missing.isNumber(bytes, 0, bytes.length)
+        || Missing.amongNumbers(bytes, 0, bytes.length)
         || cell.equalsIgnoreCase("true")
         || cell.equalsIgnoreCase("false");
   }

@@ -117,7 +117,7 @@ final class RowReader implements SampleReader {
     for (int field : categories) {
       int from = cells.start(cellOfField[field]);
       int to = cells.end(cellOfField[field]);
-      if (cells.isAscii() && !Missing.isSpelledName(bytes, from, to)) {
+      if (cells.isAscii() && !Missing.spelledAmongNames(bytes, from, to)) {
         rows.texts(field).set(row, bytes, from, to);
       } else {
         write(field, rows, row);

@@ -7,6 +7,7 @@ import io.gristmill.sample.Kind;
 import io.gristmill.sample.Role;
 import io.gristmill.sample.Rows;
 import io.gristmill.sample.Schema;
+import io.gristmill.sample.SparseColumn;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * try (SampleFile file = SampleFile.open("train.csv", in)) {
- *   SampleReader reader = file.layout().reader(schema);
+ *   SampleReader reader = file.reader(schema);
  *   for (Block block = file.next(); block != null; block = file.next(block)) {
  *     block.readInto(reader, rows);
  *   }
@@ -60,7 +61,8 @@ public final class SampleFile implements Closeable {
   public static SampleFile open(String name, InputStream in) throws IOException {
     BlockStream stream = BlockStream.open(name, in);
     Optional<Format> named = Format.ofFile(name);
-    Format format = named.isPresent() ? named.get() : guessFormat(stream);
+    Format format =
+        named.isPresent() ? named.get() : FormatGuess.of(stream.peek(new Framing(), HEAD_RECORDS));
     return new SampleFile(stream, Layout.of(format), List.of());
   }
 
@@ -127,57 +129,39 @@ public final class SampleFile implements Closeable {
     stream.close();
   }
 
-  /** A weight counts only if every line has one: a few such lines may be missing their label. */
+  /**
+   * Lines that start as 2:3.5 does may have weights, or no labels. They count as weighted only if
+   * all are so, and one shows that its first word is not the first of its ascending pairs.
+   */
   private void findOptionalFields() {
-    Schema schema = new Schema(List.of(Field.of("weight", Role.WEIGHT, Kind.NUMBER)));
+    Schema schema =
+        new Schema(
+            List.of(
+                Field.of("label", Role.LABEL, Kind.NUMBER),
+                Field.of("weight", Role.WEIGHT, Kind.NUMBER),
+                Field.feature("features", Kind.SPARSE, 0)));
     SampleReader reader = layout.reader(schema);
     Rows rows = new Rows(schema);
     Block head = stream.peek(framing, HEAD_RECORDS);
-    int weighted = 0;
+    boolean allWeighted = true;
+    boolean labelled = false;
     for (int record = 0; record < head.size(); record++) {
       try {
+        rows.clear();
         if (reader.read(head.bytes(), head.start(record), head.end(record), rows)) {
           statesGroup |= reader.stated(Role.GROUP);
-          weighted += reader.stated(Role.WEIGHT) ? 1 : 0;
+          allWeighted &= reader.stated(Role.WEIGHT);
+          labelled |= !couldBeFirstIndex(rows.numbers(0).values()[0], rows.sparse(2));
         }
       } catch (BadRecord e) {
         // Reported when the record is read.
       }
     }
-    statesWeight = weighted > 0 && weighted == rows.size();
+    statesWeight = allWeighted && (labelled || statesGroup);
   }
 
-  private static Format guessFormat(BlockStream stream) {
-    Block head = stream.peek(new Framing(), HEAD_RECORDS);
-    byte[] bytes = head.bytes();
-    for (int record = 0; record < head.size(); record++) {
-      int end = head.end(record);
-      int at =
-          Bytes.skipBlanks(bytes, Bytes.skipByteOrderMark(bytes, head.start(record), end), end);
-      if (at == end || bytes[at] == '#') {
-        continue;
-      }
-      if (bytes[at] == '{' || bytes[at] == '[') {
-        return Format.JSON;
-      }
-      if (isLibSvm(bytes, at, end)) {
-        return Format.LIBSVM;
-      }
-    }
-    return Format.TSV;
-  }
-
-  /** Whether a line has a label, and then only pairs. */
-  private static boolean isLibSvm(byte[] bytes, int from, int to) {
-    int end = Bytes.trimEnd(bytes, from, Bytes.indexOf(bytes, from, to, '#'));
-    int at = Bytes.skipBlanks(bytes, Bytes.indexOfBlank(bytes, from, end), end);
-    int pairs = 0;
-    for (int next; at < end; at = Bytes.skipBlanks(bytes, next, end), pairs++) {
-      next = Bytes.indexOfBlank(bytes, at, end);
-      if (Bytes.count(bytes, at, next, ':') != 1 || Bytes.count(bytes, at, next, ',') > 0) {
-        return false;
-      }
-    }
-    return pairs > 0;
+  private static boolean couldBeFirstIndex(double label, SparseColumn pairs) {
+    boolean isIndex = label >= 0 && label == Math.rint(label);
+    return isIndex && (pairs.offsets()[1] == 0 || label < pairs.indices()[0]);
   }
 }

@@ -104,7 +104,7 @@ public final class Table implements Closeable {
   /** Whether a cell is empty, or says so in a way that no name does, as NULL and N/A do. */
   public boolean isMissing(int column) {
     return column >= cells.size()
-        || Missing.isName(cells.bytes(), cells.start(column), cells.end(column));
+        || Missing.amongNames(cells.bytes(), cells.start(column), cells.end(column));
   }
 
   /** A cell's text; empty if it is missing. */

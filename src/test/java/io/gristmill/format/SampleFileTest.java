@@ -133,6 +133,8 @@ class SampleFileTest {
     assertThat(open("a.txt", "1\t10:30\t5\n").layout().format()).isEqualTo(Format.TSV);
     assertThat(open("rank.train", "2 qid:1 1:1\n").states(Role.GROUP)).isTrue();
     assertThat(open("a.svm", "2:0.5 1:1\n1:2 1:1").states(Role.WEIGHT)).isTrue();
+    assertThat(open("a.svm", "1:0.5 2:1\n2:2 5:1").states(Role.WEIGHT)).isFalse();
+    assertThat(open("a.txt", "a\tb\n[c]\td").layout().format()).isEqualTo(Format.TSV);
     assertThat(open("a.svm", "2:0.5 3:1\n1 1:1").states(Role.WEIGHT)).isFalse();
   }
 
