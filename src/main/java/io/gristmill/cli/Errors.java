@@ -31,6 +31,12 @@ final class Errors {
       }
     }
     for (Throwable e = failure; e != null; e = e.getCause()) {
+      if (e instanceof OutOfMemoryError) {
+        err.printf(
+            "gristmill: %,d MiB of memory is not enough; allow more, as in JAVA_OPTS=-Xmx16g%n",
+            Runtime.getRuntime().maxMemory() >> 20);
+        return FAILED;
+      }
       if (e instanceof NoSuchFileException missing) {
         err.println("gristmill: " + missing.getFile() + " does not exist; check the path");
         return BAD_USAGE;

@@ -67,9 +67,13 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((e, ignored) -> Errors.reportUsage(e, err))
         .setExecutionExceptionHandler((e, command, parsed) -> Errors.report(e, err));
-    int status = line.execute(args);
-    out.flush();
-    err.flush();
-    return status;
+    try {
+      return line.execute(args);
+    } catch (OutOfMemoryError e) {
+      return Errors.report(e, err);
+    } finally {
+      out.flush();
+      err.flush();
+    }
   }
 }

@@ -1,0 +1,193 @@
+package io.gristmill.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.gristmill.feed.bins.Bins;
+import io.gristmill.flink.feed.FeedJob;
+import io.gristmill.testing.Cli;
+import io.gristmill.tree.Categories;
+import io.gristmill.tree.TreeBuilder;
+import io.gristmill.tree.TreeIndex;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.functions.MapFunction;
+import org.apache.flink.api.common.typeinfo.Types;
+
+/** The feed job from topic to topic, on simulated samples. */
+final class FeedSuite implements Suite {
+  private static final int ITEMS = 100_000;
+  private static final int HISTORY = 20;
+  private static final int NEGATIVES = 2;
+
+  private static final String BINS = "bins: {path: bins.json}\n";
+  private static final String CRITEO =
+      BINS + "fields: {label: label}\nfeatures: {'I{1..13}': number, 'C{1..26}': category}\n";
+  private static final String TSV =
+      CRITEO + "input: {format: tsv, columns: [label, 'I{1..13}', 'C{1..26}']}\n";
+  private static final String LIBSVM = "input: {format: libsvm}\n";
+
+  private Bench bench;
+  private Jobs jobs;
+
+  @Override
+  public void run(Bench settings) throws Exception {
+    bench = settings;
+    try (Jobs opened = new Jobs(bench)) {
+      jobs = opened;
+      beside("feed, Criteo-shaped TSV", 2_000_000, Shapes::criteo, TSV, PlainFeed::tsv);
+      beside("feed, LibSVM", 500_000, Shapes::libsvm, LIBSVM + BINS, PlainFeed::libSvm);
+      beside("feed, Criteo-shaped JSON", 1_000_000, Shapes::criteoJson, CRITEO, PlainFeed::json);
+      withTree("feed, JSON with the tree", 600_000, false);
+      withTree("feed, JSON with the tree and hierarchy", 200_000, true);
+
+      alone("feed, Criteo-shaped TSV, 100 lines a message, lz4", 20_000, 100, Shapes::criteo, TSV);
+      alone(
+          "feed, Criteo-shaped TSV, shuffled",
+          1_000_000,
+          1,
+          Shapes::criteo,
+          TSV + "batch: {shuffle: 50000}");
+      alone(
+          "feed, one feature",
+          3_000_000,
+          1,
+          random -> "{\"x\":" + random.nextInt(1000) + "}",
+          BINS + "features: {x: number}");
+      alone(
+          "feed, 100 of 100,000 features",
+          300_000,
+          1,
+          random -> Shapes.libsvm(random, 100, 100_000, 3),
+          LIBSVM + BINS);
+      alone(
+          "feed, rows of 10,000 pairs, not binned",
+          4_000,
+          1,
+          random -> Shapes.libsvm(random, 10_000, 100_000, 3),
+          LIBSVM);
+    }
+  }
+
+  private void withTree(String work, int usualRecords, boolean hierarchy) throws Exception {
+    if (!bench.wants(work)) {
+      return;
+    }
+    Categories catalogue = new Categories();
+    IntStream.rangeClosed(1, ITEMS).forEach(item -> catalogue.add("" + item, "" + item % 500));
+    TreeIndex tree = new TreeBuilder().build(catalogue);
+    tree.write(bench.scratch().resolve("items.pb"));
+    String negatives =
+        Stream.generate(() -> "" + NEGATIVES).limit(tree.height() - 1).collect(joining(","));
+    String yaml =
+        BINS
+            + "fields: {label: clicked}\nfeatures: {price: number, brand: category, item: ids, history: ids}\n"
+            + "tree: {path: items.pb, target: item, history: history, negatives: [%s], hierarchy: %s}"
+                .formatted(negatives, hierarchy);
+    beside(
+        work,
+        usualRecords,
+        random -> Shapes.purchase(random, ITEMS, HISTORY),
+        yaml,
+        bins -> PlainFeed.purchases(bins, tree, NEGATIVES, hierarchy));
+  }
+
+  /** Ours, the read limit and the plain job, which must give the same bins. */
+  private void beside(
+      String work,
+      int usualRecords,
+      Shapes.Shape shape,
+      String yaml,
+      Function<Bins, MapFunction<String, String>> plainFeed)
+      throws Exception {
+    if (!bench.wants(work)) {
+      return;
+    }
+    int records = bench.scaled(usualRecords);
+    Jobs.Topic topic = load(records, 1, shape);
+    Bins bins = fit(topic, yaml);
+    MapFunction<String, String> step = plainFeed.apply(bins);
+    Jobs.Side ours = jobs.ours("feed", FeedJob::load, topic, yaml);
+    Jobs.Side plain =
+        jobs.plain(topic, WatermarkStrategy.noWatermarks(), lines -> lines.map(step, Types.STRING));
+    bench.compare(
+        work,
+        records,
+        "records",
+        ours.contender(),
+        jobs.readLimit(topic).contender(),
+        plain.contender());
+    ours.reportCost(work, records);
+
+    List<String> columns =
+        new ArrayList<>(yaml.contains("tree:") ? List.of("tree.history") : List.of());
+    bins.features()
+        .forEach(feature -> columns.add(feature.name() + (feature.isSparse() ? ".bin" : "")));
+    assertThat(FeedAnswers.ofBatches(jobs.kafka(), ours.output(), columns))
+        .startsWith((long) records)
+        .isEqualTo(FeedAnswers.ofRecords(jobs.kafka(), plain.output()));
+    delete(topic.name(), ours.output(), plain.output());
+  }
+
+  /** Ours and the read limit. */
+  private void alone(String work, int usualMessages, int lines, Shapes.Shape shape, String yaml)
+      throws Exception {
+    if (!bench.wants(work)) {
+      return;
+    }
+    Jobs.Topic topic = load(bench.scaled(usualMessages), lines, shape);
+    long records = (long) topic.messages() * lines;
+    if (yaml.contains(BINS)) {
+      fit(topic, yaml);
+    }
+    Jobs.Side ours = jobs.ours("feed", FeedJob::load, topic, yaml);
+    bench.compare(
+        work, (double) records, "records", ours.contender(), jobs.readLimit(topic).contender());
+    assertThat(FeedAnswers.ofBatches(jobs.kafka(), ours.output(), List.of())).startsWith(records);
+    delete(topic.name(), ours.output());
+  }
+
+  private Jobs.Topic load(int messages, int lines, Shapes.Shape shape) {
+    SplittableRandom random = new SplittableRandom(1);
+    return jobs.load(
+        messages,
+        1,
+        lines == 1 ? "none" : "lz4",
+        message ->
+            Stream.generate(() -> shape.apply(random))
+                .limit(lines)
+                .collect(joining("\n"))
+                .getBytes(UTF_8));
+  }
+
+  private Bins fit(Jobs.Topic topic, String yaml) throws Exception {
+    Path config = Files.writeString(bench.scratch().resolve("fit.yaml"), "name: fit\n" + yaml);
+    Path file = bench.scratch().resolve("bins.json");
+    String servers = "kafka.bootstrap.servers=" + jobs.kafka().settings().get("bootstrap.servers");
+    Cli.ok(
+        "bins",
+        "fit",
+        config,
+        "--set",
+        servers,
+        "--set",
+        "input.topic=" + topic.name(),
+        "-o",
+        file);
+    return Bins.read(file);
+  }
+
+  private void delete(String... topics) throws Exception {
+    try (var admin = jobs.kafka().admin()) {
+      admin.deleteTopics(List.of(topics)).all().get();
+    }
+  }
+}

@@ -1,0 +1,234 @@
+package io.gristmill.feed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.gristmill.config.Section;
+import io.gristmill.feed.batch.RawSample;
+import io.gristmill.feed.settings.FeedSettings;
+import io.gristmill.store.Store;
+import io.gristmill.testing.Batches;
+import io.gristmill.testing.Cli;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FeedTest implements Feed.Output {
+  private static final String TREE =
+      "features: {item: ids, history: ids}\ntree: {path: items.pb, target: item, history: history, negatives: [1, 2, 3]}";
+
+  @TempDir Path folder;
+  private final List<byte[]> streams = new ArrayList<>();
+  private final List<String> rejects = new ArrayList<>();
+  private int skipped;
+  private int unknownTargets;
+  private int messageLimit = 1 << 20;
+
+  @Override
+  public void batch(Batch batch) {
+    streams.add(batch.toArrow());
+    unknownTargets += batch.unknownTargets();
+  }
+
+  @Override
+  public void reject(RawSample sample, String reason) {
+    rejects.add(sample.offset() + "/" + sample.line() + " " + reason);
+  }
+
+  @Override
+  public void drop(int rows) {
+    throw new AssertionError("dropped " + rows);
+  }
+
+  @Override
+  public void skip() {
+    skipped++;
+  }
+
+  private Feed feed(String yaml, String... overrides) throws IOException {
+    Section root =
+        Section.parse(
+            folder.resolve("feed.yaml"), "name: t\ninput: {topic: in}\n" + yaml, overrides);
+    Store store = new Store.Local();
+    return new Feed(FeedPlan.of(FeedSettings.read(root, store), store), messageLimit, 0, this);
+  }
+
+  private List<Map<String, Object>> run(Feed feed, String... messages) {
+    streams.clear();
+    for (int offset = 0; offset < messages.length; offset++) {
+      feed.accept(messages[offset].getBytes(UTF_8), 3, offset, 0, 0);
+    }
+    feed.finish();
+    return Batches.rowsOf(streams.stream().map(Batches::of).toList());
+  }
+
+  private void buildTree() throws IOException {
+    String items =
+        IntStream.rangeClosed(1, 64)
+            .mapToObj(i -> i + "," + i % 5)
+            .collect(Collectors.joining("\n"));
+    Files.writeString(folder.resolve("items.csv"), "item_id,category_id\n" + items);
+    Cli.ok(
+        "tree",
+        "build",
+        "--categories",
+        folder.resolve("items.csv"),
+        "-o",
+        folder.resolve("items.pb"));
+  }
+
+  @Test
+  void everyKindOfFieldHasItsColumn() throws IOException {
+    Feed feed =
+        feed(
+            """
+            fields: {label: clicked, weight: w, group: query, id: request.id}
+            features:
+              price: number
+              user: {kind: category, hash: 1000}
+              terms: {kind: sparse, dim: 50}
+              history: ids
+            """);
+    Map<String, Object> row =
+        run(
+                feed,
+                "{\"clicked\":true,\"w\":2,\"query\":9,\"request\":{\"id\":7},\"terms\":{\"8\":1,\"3\":0.5},\"history\":[4,5]}")
+            .get(0);
+    assertThat(row.keySet())
+        .containsExactly(
+            "_partition",
+            "_offset",
+            "_line",
+            "label",
+            "weight",
+            "group",
+            "id",
+            "price",
+            "user",
+            "terms.index",
+            "terms.value",
+            "history");
+    // A missing category is the empty text, whose XXH3 is in xxHash's own sanity checks.
+    long bucket = Long.remainderUnsigned(0x2D06800538D394C2L, 1000);
+    assertThat(row.values())
+        .containsExactly(
+            3L,
+            0L,
+            0L,
+            1f,
+            2f,
+            9L,
+            7L,
+            null,
+            bucket,
+            List.of(3L, 8L),
+            List.of(0.5f, 1f),
+            List.of(4L, 5L));
+    assertThat(Batches.of(streams.get(0)).metadata("sizes")).isEqualTo("{\"user\":1000}");
+    assertThat(Batches.of(streams.get(0)).metadata("dims")).isEqualTo("{\"terms\":50}");
+  }
+
+  @Test
+  void aBadLineCostsOnlyItself() throws IOException {
+    List<Map<String, Object>> rows =
+        run(feed("", "input.format=libsvm"), "1 3:1\n1 x:y\n0 4:2\n", "# a comment");
+    assertThat(rows).extracting(row -> row.get("_line")).containsExactly(0L, 2L);
+    assertThat(rows.get(1)).containsEntry("features.index", List.of(4L)).doesNotContainKey("group");
+    assertThat(rejects).singleElement().asString().startsWith("0/1 ");
+    assertThat(skipped).isEqualTo(1);
+  }
+
+  @Test
+  void libSvmQueriesStayWhole() throws IOException {
+    run(
+        feed("batch: {rows: 2}", "input.format=libsvm"),
+        "1 qid:5 1:1",
+        "0 qid:5 1:2",
+        "0 qid:5 1:3",
+        "1 qid:6 1:1");
+    assertThat(
+            streams.stream()
+                .map(s -> Batches.of(s).rows().stream().map(row -> row.get("group")).toList()))
+        .containsExactly(List.of(5L, 5L, 5L), List.of(6L));
+  }
+
+  @Test
+  void classesGetTheirLinesNumberAndDoublesTheirWidth() throws IOException {
+    Files.writeString(folder.resolve("topics.txt"), "sport\npolitics\n");
+    Feed feed =
+        feed(
+            "fields: {label: topic}\nlabels: {mapping: topics.txt}\nfeatures: {x: number}\nprecision: double");
+    List<Map<String, Object>> rows =
+        run(feed, "{\"topic\":\"art\",\"x\":1}", "{\"topic\":\"politics\",\"x\":0.1}");
+    assertThat(rows)
+        .singleElement()
+        .satisfies(row -> assertThat(row).containsEntry("label", 1L).containsEntry("x", 0.1));
+    assertThat(rejects).singleElement().asString().contains("art").contains("not a known class");
+  }
+
+  @Test
+  void negativesFollowTheSampleAndNotItsBatch() throws IOException {
+    buildTree();
+    String[] purchases =
+        IntStream.range(0, 200)
+            .mapToObj(i -> "{\"item\":%d,\"history\":[1,2]}".formatted(1 + i % 64))
+            .toArray(String[]::new);
+    List<Map<String, Object>> plain = run(feed(TREE), purchases);
+    assertThat(run(feed(TREE, "batch.rows=7", "batch.shuffle=50"), purchases))
+        .isNotEqualTo(plain)
+        .containsExactlyInAnyOrderElementsOf(plain);
+    assertThat(plain.get(0).get("tree.node")).isNotEqualTo(plain.get(64).get("tree.node"));
+    assertThat(run(feed(TREE, "seed=1"), purchases)).isNotEqualTo(plain);
+  }
+
+  @Test
+  void anUnknownTargetKeepsItsRowAndNoTargetIsRejected() throws IOException {
+    buildTree();
+    List<Map<String, Object>> rows =
+        run(feed(TREE), "{\"item\":999,\"history\":[999]}", "{\"history\":[1]}");
+    assertThat(rows)
+        .singleElement()
+        .satisfies(row -> assertThat(row).containsEntry("tree.node", List.of()));
+    assertThat(unknownTargets).isEqualTo(1);
+    assertThat(rejects).singleElement().asString().contains("one target item");
+  }
+
+  @Test
+  void noMessageOutgrowsItsLimit() throws IOException {
+    buildTree();
+    Random random = new Random(3);
+    for (int round = 0; round < 20; round++) {
+      messageLimit = 4000 + random.nextInt(20_000);
+      rejects.clear();
+      String[] purchases = new String[300];
+      for (int i = 0; i < purchases.length; i++) {
+        String history =
+            random.ints(random.nextInt(1 + 5 * round), 1, 64).boxed().toList().toString();
+        purchases[i] = "{\"item\":3,\"history\":%s,\"terms\":{\"1\":2}}".formatted(history);
+      }
+      Feed feed =
+          feed(TREE, "tree.hierarchy=true", "features.price=number", "features.terms=sparse");
+      assertThat(run(feed, purchases).size() + rejects.size()).isEqualTo(purchases.length);
+      assertThat(streams).isNotEmpty().allMatch(stream -> stream.length <= messageLimit);
+    }
+  }
+
+  @Test
+  void heldSamplesGoOnInAnotherFeed() throws IOException {
+    Feed before = feed("features: {x: number}");
+    before.accept("{\"x\":1}\n{\"x\":2}".getBytes(UTF_8), 0, 5, 0, 0);
+    Feed after = feed("features: {x: number}");
+    before.held().forEach(after::restore);
+    assertThat(run(after))
+        .extracting(row -> List.copyOf(row.values()))
+        .containsExactly(List.of(0L, 5L, 0L, 1f), List.of(0L, 5L, 1L, 2f));
+  }
+}

@@ -1,0 +1,217 @@
+package io.gristmill.flink.feed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.gristmill.local.LocalRunner;
+import io.gristmill.store.Manifest;
+import io.gristmill.store.Promotion;
+import io.gristmill.store.Store;
+import io.gristmill.testing.Batches;
+import io.gristmill.testing.Cli;
+import io.gristmill.testing.FailingJob;
+import io.gristmill.testing.TestBroker;
+import io.gristmill.testing.TestKafka;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FeedClusterTest {
+  private static final Duration LONG_ENOUGH = Duration.ofMinutes(2);
+
+  private final TestKafka kafka = TestBroker.kafka();
+  private final String name = TestBroker.unique("feed");
+  private final String input = name + ".in";
+  private final String output = name + ".batches";
+
+  @TempDir Path folder;
+  private Path config;
+
+  @BeforeEach
+  void writeSettings() throws IOException {
+    kafka.createTopic(input, 2);
+    config =
+        Files.writeString(
+            folder.resolve("feed.yaml"),
+            """
+            name: %s
+            kafka: {bootstrap.servers: "%s"}
+            flink:
+              parallelism.default: 2
+              execution.checkpointing.interval: 200 ms
+              restart-strategy.exponential-delay.initial-backoff: 100 ms
+            input: {topic: %s}
+            fields: {id: n}
+            features: {price: number, item: ids}
+            batch: {rows: 64, linger: 200ms}
+            """
+                .formatted(name, TestBroker.address(), input));
+  }
+
+  private FeedJob job(String... overrides) throws IOException {
+    return FeedJob.load(config, List.of(overrides));
+  }
+
+  private static String sample(int n) {
+    return "{\"n\":%d,\"price\":%d,\"item\":%d}".formatted(n, n % 100, 1 + n % 8);
+  }
+
+  private void publish(int from, int until) {
+    kafka.publish(input, IntStream.range(from, until).mapToObj(FeedClusterTest::sample).toList());
+  }
+
+  private List<Long> ids() {
+    return Batches.rowsOf(Batches.in(output)).stream()
+        .map(row -> (Long) row.get("id"))
+        .sorted()
+        .toList();
+  }
+
+  private static List<Long> upTo(int count) {
+    return LongStream.range(0, count).boxed().toList();
+  }
+
+  @Test
+  void aTaskThatFailsMidStreamLeavesNoGapAndNoRepeat() throws Exception {
+    FailingJob job = new FailingJob(job("batch.shuffle=100", "batch.linger=2s"), 25);
+    try (LocalRunner runner = LocalRunner.start(job)) {
+      // The first rows are committed, and others sit in the shuffle buffer, before the failure.
+      publish(0, 1000);
+      kafka.awaitRecords(output, 8);
+      kafka.publish(input, List.of("{\"n\":-1,\"price\":\"dear\"}"));
+      kafka.publish(List.of(new ProducerRecord<byte[], byte[]>(input, null)));
+      publish(1000, 4000);
+      await().atMost(LONG_ENOUGH).until(() -> ids().size() >= 4000);
+      runner.stop();
+    }
+    assertThat(job.hasFailed()).isTrue();
+    assertThat(ids()).isEqualTo(upTo(4000));
+    assertThat(kafka.read(name + ".rejected"))
+        .extracting(record -> TestKafka.header(record, "reason"))
+        .satisfiesExactlyInAnyOrder(
+            reason -> assertThat(reason).contains("price").contains("dear"),
+            reason -> assertThat(reason).contains("tombstone"));
+  }
+
+  @Test
+  void rowsOfOpenBatchesSurviveAStopAndARescale() throws Exception {
+    publish(0, 50);
+    try (LocalRunner runner = LocalRunner.start(job("batch.full=true"))) {
+      kafka.publish(input, List.of("bad", "bad"));
+      kafka.awaitRecords(name + ".rejected", 2);
+      runner.stop();
+    }
+    assertThat(ids()).isEmpty();
+    publish(50, 130);
+    Map<String, Long> counts =
+        LocalRunner.run(job("batch.full=true", "flink.parallelism.default=1", "input.until=end"));
+    assertThat(ids()).hasSize(128).doesNotHaveDuplicates().isSubsetOf(upTo(130));
+    assertThat(counts).containsEntry("dropped", 2L);
+  }
+
+  @Test
+  void aPromotionUnderLoadMixesNoBatchAndABackfillAgrees() throws Exception {
+    Path trees = folder.resolve("trees");
+    Cli.ok("promote", tree(8), trees);
+    Path second = tree(12);
+    String versioned = "tree={path: trees, target: item}";
+    Map<Long, Long> timestamps = new TreeMap<>();
+    try (LocalRunner runner = LocalRunner.start(job(versioned));
+        KafkaProducer<byte[], byte[]> producer = kafka.producer()) {
+      long from = System.currentTimeMillis() + Promotion.LEAST_NOTICE.toMillis() + 1000;
+      Cli.ok("promote", second, trees, "--from", from);
+      for (int n = 0; System.currentTimeMillis() < from + 500; n++) {
+        // Producers' clocks differ, so around the switch old and new samples alternate.
+        long timestamp = System.currentTimeMillis() - n % 3 * 100L;
+        timestamps.put((long) n, timestamp);
+        producer
+            .send(new ProducerRecord<>(input, n % 2, timestamp, null, sample(n).getBytes(UTF_8)))
+            .get();
+      }
+      await().atMost(LONG_ENOUGH).until(() -> ids().size() >= timestamps.size());
+      runner.stop();
+    }
+    LocalRunner.run(job(versioned, "name=" + name + "-again", "input.until=end"));
+
+    Manifest manifest = Manifest.read(new Store.Local(), trees.toString());
+    long from = manifest.newest().from();
+    List<Batches> live = Batches.in(output);
+    for (Batches batch : live) {
+      for (Map<String, Object> row : batch.rows()) {
+        int expected = timestamps.get((Long) row.get("id")) < from ? 0 : 1;
+        assertThat(batch.metadata("tree")).isEqualTo(manifest.versions().get(expected).id());
+      }
+    }
+    assertThat(live.stream().map(batch -> batch.metadata("tree")).distinct()).hasSize(2);
+    assertThat(ids()).isEqualTo(upTo(timestamps.size()));
+    assertThat(byId(Batches.in(name + "-again.batches"))).isEqualTo(byId(live));
+  }
+
+  @Test
+  void checkShowsRowsAndRejectsAndWritesNothing() throws Exception {
+    publish(0, 30);
+    kafka.publish(input, List.of("{\"n\":1,\"price\":\"dear\"}"));
+    assertThat(Cli.ok("feed", config, "--check").out())
+        .contains(
+            "price=2.0", "would be rejected: " + input, "dear", "31 records: 1 would be rejected");
+    try (var admin = kafka.admin()) {
+      assertThat(admin.listTopics().names().get())
+          .filteredOn(topic -> topic.startsWith(name + "."))
+          .containsExactly(input);
+    }
+    assertThat(folder.resolve("state")).doesNotExist();
+  }
+
+  @Test
+  void settingsThatRejectEverythingStopTheJobBeforeItWrites() {
+    kafka.publish(input, IntStream.range(0, 200).mapToObj(n -> "1 3:" + n).toList());
+    Cli result = Cli.run("feed", config);
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.err()).contains("200 of 200 records are rejected", "input.format");
+    assertThat(kafka.read(name + ".rejected")).isEmpty();
+  }
+
+  @Test
+  void suchSettingsStopAJobThatStartedOnAnEmptyTopic() throws Exception {
+    try (LocalRunner runner = LocalRunner.start(job())) {
+      kafka.publish(input, IntStream.range(0, 200).mapToObj(n -> "1 3:" + n).toList());
+      assertThatThrownBy(() -> runner.awaitEnd(LONG_ENOUGH))
+          .hasMessageContaining("200 of 200 records are rejected");
+    }
+  }
+
+  private Path tree(int items) throws IOException {
+    String lines =
+        IntStream.rangeClosed(1, items)
+            .mapToObj(item -> item + " 1")
+            .collect(Collectors.joining("\n"));
+    Path tree = folder.resolve(items + ".pb");
+    Cli.ok(
+        "tree",
+        "build",
+        "--categories",
+        Files.writeString(folder.resolve("items.txt"), lines),
+        "-o",
+        tree);
+    return tree;
+  }
+
+  private static Map<Object, Map<String, Object>> byId(List<Batches> batches) {
+    return Batches.rowsOf(batches).stream()
+        .collect(Collectors.toMap(row -> row.get("id"), row -> row));
+  }
+}
