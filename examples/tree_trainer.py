@@ -6,6 +6,7 @@ Needs numpy, pyarrow and confluent-kafka.
 """
 
 import argparse
+import contextlib
 import sys
 import time
 from pathlib import Path
@@ -17,6 +18,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ids = NDArray[np.int64]
+Histories = dict[int, list[int]]
 
 EXPORT_EVERY_SECONDS = 60
 
@@ -76,7 +78,7 @@ class Model:
         return losses
 
 
-def remember(batch: pa.RecordBatch, histories: dict[int, list[int]]) -> None:
+def remember(batch: pa.RecordBatch, histories: Histories) -> None:
     """Keeps each user's longest history, with the leaf that followed it."""
     columns = batch.select(["user", "tree.history", "tree.node"]).to_pydict()
     for users, history, nodes in zip(*columns.values(), strict=True):
@@ -94,7 +96,7 @@ def write_vectors(path: Path, ids: list[int], vectors: Floats) -> None:
     draft.replace(path)
 
 
-def export(model: Model, histories: dict[int, list[int]], folder: Path) -> None:
+def export(model: Model, histories: Histories, folder: Path) -> None:
     lengths = [len(history) for history in histories.values()]
     rows = np.repeat(np.arange(len(lengths)), lengths)
     users, _ = model.queries(np.concatenate([*histories.values()]), rows, len(lengths))
@@ -103,21 +105,7 @@ def export(model: Model, histories: dict[int, list[int]], folder: Path) -> None:
     write_vectors(folder / "users.csv", list(histories), users)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("servers", help="the broker, such as localhost:9092")
-    parser.add_argument("topic", help="the feed's output topic")
-    parser.add_argument("folder", type=Path, help="gets nodes.csv and users.csv")
-    parser.add_argument("--epochs", type=int, default=3, help="passes over the topic")
-    parser.add_argument("--dimension", type=int, default=32)
-    parser.add_argument("--rate", type=float, default=0.3, help="0 learns nothing")
-    parser.add_argument(
-        "--follow", action="store_true", help="go on for ever, exporting each minute"
-    )
-    args = parser.parse_args()
-
-    model = Model(args.dimension, args.rate)
-    histories: dict[int, list[int]] = {}
+def learn(args: argparse.Namespace, model: Model, histories: Histories) -> None:
     exported = time.monotonic()
     for epoch in range(1, args.epochs + 1):
         loss, count = 0.0, 0
@@ -131,6 +119,23 @@ def main() -> None:
                 export(model, histories, args.folder)
                 exported = time.monotonic()
         print(f"epoch {epoch}: loss {loss / max(count, 1):.4f}", file=sys.stderr)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("servers", help="the broker, such as localhost:9092")
+    parser.add_argument("topic", help="the feed's output topic")
+    parser.add_argument("folder", type=Path, help="gets nodes.csv and users.csv")
+    parser.add_argument("--epochs", type=int, default=3, help="passes over the topic")
+    parser.add_argument("--dimension", type=int, default=32)
+    parser.add_argument("--rate", type=float, default=0.3, help="0 learns nothing")
+    parser.add_argument("--follow", action="store_true", help="go on until Ctrl-C")
+    args = parser.parse_args()
+
+    model = Model(args.dimension, args.rate)
+    histories: Histories = {}
+    with contextlib.suppress(KeyboardInterrupt):
+        learn(args, model, histories)
     if not histories:
         raise SystemExit(f"{args.topic} has no batches yet; is the feed running?")
     export(model, histories, args.folder)

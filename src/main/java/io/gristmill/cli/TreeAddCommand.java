@@ -23,8 +23,8 @@ import picocli.CommandLine.Spec;
     },
     footer = {
       "%nExamples:",
-      "  gristmill tree add items.pb --categories all-items.csv -o more.pb",
-      "  gristmill tree add items.pb --embeddings old.csv --embeddings new.csv -o more.pb"
+      "  gristmill tree add a.pb --categories all-items.csv -o b.pb",
+      "  gristmill tree add a.pb --embeddings old.csv --embeddings new.csv -o b.pb"
     })
 final class TreeAddCommand implements Callable<Integer> {
   @Spec CommandSpec spec;

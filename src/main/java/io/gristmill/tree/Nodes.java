@@ -202,6 +202,7 @@ final class Nodes {
                 .formatted(position < firstLeaf() ? "node" : "leaf", codes[position]));
       }
     }
+    // Indexing is the quickest way to find a repeat.
     KeyIndex unused = new KeyIndex(new Span(0, size()), ids::at, this::refuseRepeatedId);
   }
 

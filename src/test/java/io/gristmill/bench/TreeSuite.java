@@ -66,7 +66,7 @@ final class TreeSuite implements Suite {
       Object[] command = {"tree", "build", "--embeddings", table, "-o", tree};
       Contender paddleRec = Bench.stated("PaddleRec", items, 100_000 / 39.0);
       bench.compare(work, items, "items", onCpu(() -> Cli.ok(command)), paddleRec);
-      Launcher.run("--help");
+      Launcher.run("--help"); // The first run builds the launcher's jar.
       bench.compare(
           work + ", in a new JVM and by the clock",
           items,

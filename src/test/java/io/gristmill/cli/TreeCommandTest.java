@@ -63,7 +63,7 @@ class TreeCommandTest {
   @ValueSource(
       strings = {
         "a,0,2/b,9,1/c,0.5,1/d,8,1",
-        "a 0 2/b 9 1/c 0.5 1/d 8 1",
+        "a 0 1/b 9 1/c 0.5 1/d 8 1",
         "a,0,2/b,9,1/c,0.5,1/d,8,1/a,0.0,2",
         ",item_id,x,y/0,a,0,1/900,b,9,1/901,c,0.5,1/1,d,8,1",
         "x;y;sku/0;1;a/9;1;b/0,5;1;c/8;1;d",
