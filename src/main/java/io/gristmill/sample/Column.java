@@ -7,8 +7,7 @@ package io.gristmill.sample;
  * So a row that is given up half written needs no undoing: the next write to it replaces it. The
  * arrays that a column hands out are its own, longer than its rows, and replaced when it grows.
  */
-public abstract sealed class Column
-    permits NumberColumn, TextColumn, IdColumn, IdsColumn, SparseColumn {
+public abstract sealed class Column permits NumberColumn, IdColumn, ListColumn {
 
   /** Marks the row as having no value: NaN, no text, the id 0, or an empty list. */
   public abstract void setMissing(int row);

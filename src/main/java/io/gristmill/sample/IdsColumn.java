@@ -3,8 +3,7 @@ package io.gristmill.sample;
 import java.util.Arrays;
 
 /** A list of ids a row. Row r is {@code values[offsets[r], offsets[r + 1])}. */
-public final class IdsColumn extends Column {
-  private int[] offsets = new int[1];
+public final class IdsColumn extends ListColumn {
   private long[] values = new long[0];
 
   IdsColumn() {}
@@ -17,22 +16,8 @@ public final class IdsColumn extends Column {
     offsets[row + 1] = end + 1;
   }
 
-  public int[] offsets() {
-    return offsets;
-  }
-
   public long[] values() {
     return values;
-  }
-
-  @Override
-  public void setMissing(int row) {
-    offsets[row + 1] = offsets[row];
-  }
-
-  @Override
-  void resize(int rows) {
-    offsets = Arrays.copyOf(offsets, rows + 1);
   }
 
   @Override

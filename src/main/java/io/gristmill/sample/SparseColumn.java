@@ -6,8 +6,7 @@ import java.util.Arrays;
  * Index and value pairs in CSR form: row r is the entries {@code [offsets[r], offsets[r + 1])}. In
  * a finished row the indices ascend and none repeats.
  */
-public final class SparseColumn extends Column {
-  private int[] offsets = new int[1];
+public final class SparseColumn extends ListColumn {
   private int[] indices = new int[0];
   private double[] values = new double[0];
 
@@ -30,26 +29,12 @@ public final class SparseColumn extends Column {
     }
   }
 
-  public int[] offsets() {
-    return offsets;
-  }
-
   public int[] indices() {
     return indices;
   }
 
   public double[] values() {
     return values;
-  }
-
-  @Override
-  public void setMissing(int row) {
-    offsets[row + 1] = offsets[row];
-  }
-
-  @Override
-  void resize(int rows) {
-    offsets = Arrays.copyOf(offsets, rows + 1);
   }
 
   @Override

@@ -11,11 +11,10 @@ import java.util.Arrays;
  * One UTF-8 text a row, empty where it is missing. Row r is {@code bytes[offsets[r], offsets[r +
  * 1])}, and eight bytes can always be read from the start of a row.
  */
-public final class TextColumn extends Column {
+public final class TextColumn extends ListColumn {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
-  private int[] offsets = new int[1];
   private byte[] bytes = new byte[Long.BYTES];
 
   TextColumn() {}
@@ -35,10 +34,6 @@ public final class TextColumn extends Column {
     offsets[row + 1] = end;
   }
 
-  public int[] offsets() {
-    return offsets;
-  }
-
   public byte[] bytes() {
     return bytes;
   }
@@ -46,16 +41,6 @@ public final class TextColumn extends Column {
   /** The row as a string, for use off the hot path. */
   public String text(int row) {
     return new String(bytes, offsets[row], offsets[row + 1] - offsets[row], UTF_8);
-  }
-
-  @Override
-  public void setMissing(int row) {
-    offsets[row + 1] = offsets[row];
-  }
-
-  @Override
-  void resize(int rows) {
-    offsets = Arrays.copyOf(offsets, rows + 1);
   }
 
   @Override

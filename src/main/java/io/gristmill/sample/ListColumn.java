@@ -1,0 +1,26 @@
+package io.gristmill.sample;
+
+import java.util.Arrays;
+
+/**
+ * A column whose rows differ in length: row r is the entries {@code [offsets[r], offsets[r + 1])}.
+ */
+public abstract sealed class ListColumn extends Column permits TextColumn, IdsColumn, SparseColumn {
+  int[] offsets = new int[1];
+
+  ListColumn() {}
+
+  public final int[] offsets() {
+    return offsets;
+  }
+
+  @Override
+  public final void setMissing(int row) {
+    offsets[row + 1] = offsets[row];
+  }
+
+  @Override
+  final void resize(int rows) {
+    offsets = Arrays.copyOf(offsets, rows + 1);
+  }
+}
