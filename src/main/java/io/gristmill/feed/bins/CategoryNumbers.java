@@ -14,6 +14,9 @@ import java.util.stream.IntStream;
  * others by frequency. Ties go by their bytes, so the order of the rows does not matter.
  */
 final class CategoryNumbers {
+  /** Not NaN, which counts as the category 0 under {@code use_missing=false}. */
+  private static final double MISSING = -1;
+
   private final TextIndex texts;
   private final int[] placeOfRow;
   private final int[] placeOfNumber;
@@ -42,13 +45,13 @@ final class CategoryNumbers {
             .mapToInt(Integer::intValue);
     placeOfNumber = IntStream.concat(IntStream.rangeClosed(1, known.size()), fresh).toArray();
     numberOfPlace = new double[counts.length];
-    numberOfPlace[0] = Double.NaN;
+    numberOfPlace[0] = MISSING;
     for (int number = 0; number < placeOfNumber.length; number++) {
       numberOfPlace[placeOfNumber[number]] = number;
     }
   }
 
-  /** The numbers of some rows of the sample; NaN for a missing text. */
+  /** The numbers of some rows of the sample; negative for a missing text. */
   double[] of(int firstRow, int rows) {
     double[] numbers = new double[rows];
     for (int row = 0; row < rows; row++) {

@@ -81,7 +81,7 @@ public final class ClassLabels implements Serializable {
               labels.bytes(),
               offsets[row],
               offsets[row + 1],
-              "is not a known class; add it as the last line of the mapping file")
+              "is not a known class; add it at the end of the mapping file, or fit again")
           .in("label");
     }
     return place - 1;
@@ -93,7 +93,7 @@ public final class ClassLabels implements Serializable {
   }
 
   /** These classes, and then the new ones: in order of value if all are numbers, else of name. */
-  ClassLabels plus(Collection<String> seen) {
+  public ClassLabels plus(Collection<String> seen) {
     Set<String> fresh = new HashSet<>(seen);
     names.forEach(fresh::remove);
     Comparator<String> order = Comparator.naturalOrder();

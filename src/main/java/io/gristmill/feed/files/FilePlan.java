@@ -61,6 +61,11 @@ public abstract sealed class FilePlan implements Serializable permits TextPlan, 
   /** A file's location, by its number. */
   public abstract String location(int file);
 
+  /** Every file's location. */
+  public final List<String> locations() {
+    return files.stream().map(Store.Entry::location).toList();
+  }
+
   /** A record's place, as a message gives it. */
   public abstract String where(int file, long offset);
 

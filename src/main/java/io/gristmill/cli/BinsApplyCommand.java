@@ -1,0 +1,58 @@
+package io.gristmill.cli;
+
+import io.gristmill.binning.BinParameters;
+import io.gristmill.feed.fit.Application;
+import io.gristmill.feed.fit.Outputs;
+import io.gristmill.feed.fit.Outputs.Kind;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "apply",
+    description = "Bins a data file with bins that were fitted before.",
+    footer = "%nExample:%n  gristmill bins apply bins.json valid.tsv -o valid.bin")
+final class BinsApplyCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Parameters(index = "0", paramLabel = "BINS", description = "A bins file or a LightGBM Dataset.")
+  Path fitted = Path.of("");
+
+  @Parameters(index = "1", paramLabel = "DATA", description = "The records to bin.")
+  Path data = Path.of("");
+
+  @Parameters(
+      index = "2..*",
+      paramLabel = "param=value",
+      description = "With a Dataset as BINS: header, label_column, weight_column, group_column.")
+  List<String> words = List.of();
+
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "OUT",
+      description = "A LightGBM Dataset (.bin) or batches (.arrow).")
+  List<Path> names = List.of();
+
+  @Override
+  public Integer call() throws IOException {
+    Outputs outputs = new Outputs(names, Kind.BIN, Kind.ARROW);
+    outputs.spare(List.of(fitted, data));
+    Application application;
+    try (Progress progress = new Progress(spec.commandLine().getErr())) {
+      application = Application.open(fitted, data, BinParameters.parse(words), progress::show);
+      outputs.write(application.bins(), application.data());
+    }
+    PrintWriter out = spec.commandLine().getOut();
+    application.data().notes().forEach(note -> out.println(TextTable.printable(note)));
+    outputs.written().forEach(line -> out.println("Wrote " + line));
+    return 0;
+  }
+}

@@ -1,0 +1,141 @@
+package io.gristmill.cli;
+
+import io.gristmill.SettingsException;
+import io.gristmill.binning.BinParameters;
+import io.gristmill.feed.bins.Bins;
+import io.gristmill.feed.fit.DataFile;
+import io.gristmill.feed.fit.Outputs;
+import io.gristmill.feed.fit.Outputs.Kind;
+import io.gristmill.feed.fit.Samples;
+import io.gristmill.flink.fit.JobInput;
+import io.gristmill.sample.Role;
+import io.gristmill.sample.Schema;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "fit",
+    sortOptions = false,
+    description = "Fits bins on a data file, or on the topic or the files of a feed.",
+    footer = {
+      "%nExamples:",
+      "  gristmill bins fit train.tsv max_bin=63 categorical_feature=0,4 -o bins.json train.bin",
+      "  gristmill bins fit clicks.yaml --previous bins.json -o new.json"
+    })
+final class BinsFitCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "DATA|CONFIG",
+      description = "A TSV, CSV, LibSVM or JSON Lines file, or a feed's settings (.yaml).")
+  Path input = Path.of("");
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "param=value",
+      description = "LightGBM's Dataset parameters, under its names.")
+  List<String> words = new ArrayList<>();
+
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      arity = "1..*",
+      paramLabel = "OUT",
+      description = "The bins file (.json), a LightGBM Dataset (.bin) or batches (.arrow).")
+  List<String> afterOutput = new ArrayList<>();
+
+  @Option(
+      names = "--previous",
+      paramLabel = "BINS",
+      description = "An earlier bins file, whose categories keep their numbers and bins.")
+  @Nullable Path previous;
+
+  @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Overrides a setting of CONFIG.")
+  List<String> overrides = new ArrayList<>();
+
+  @Override
+  public Integer call() throws IOException {
+    List<Path> names = new ArrayList<>();
+    for (String word : afterOutput) {
+      if (isParameter(word)) {
+        words.add(word);
+      } else {
+        names.add(Path.of(word));
+      }
+    }
+    if (names.isEmpty()) {
+      throw new SettingsException("-o needs a file to write, such as bins.json");
+    }
+    Outputs outputs = new Outputs(names, Kind.values());
+    BinParameters parameters = BinParameters.parse(words);
+    outputs.spare(List.of(input, Path.of(parameters.text("forcedbins_filename"))));
+    outputs.spare(previous == null ? List.of() : List.of(previous));
+    Bins earlier = previous == null ? null : Bins.read(previous);
+    try (Progress progress = new Progress(spec.commandLine().getErr())) {
+      if (isSettings()) {
+        fitJob(earlier, outputs, progress);
+      } else if (overrides.isEmpty()) {
+        DataFile data = DataFile.open(input, parameters, progress::show);
+        write(data.fit(earlier, outputs.holdRows()), data, outputs, progress);
+      } else {
+        throw new SettingsException(
+            "--set is for a feed's settings; write a parameter as max_bin=63");
+      }
+    }
+    return 0;
+  }
+
+  /** A parameter may follow the outputs, and a path may hold a '=' too, as day=1/part.bin does. */
+  private static boolean isParameter(String word) {
+    int equals = word.indexOf('=');
+    return equals > 0
+        && (BinParameters.keys().contains(word.substring(0, equals))
+            || Kind.of(Path.of(word)).isEmpty());
+  }
+
+  private boolean isSettings() {
+    String name = input.toString().toLowerCase(Locale.ROOT);
+    return name.endsWith(".yaml") || name.endsWith(".yml");
+  }
+
+  private void fitJob(@Nullable Bins earlier, Outputs outputs, Progress progress)
+      throws IOException {
+    try (JobInput job = JobInput.open(input, overrides, words, progress::show)) {
+      outputs.spare(job.localFiles());
+      Bins bins = job.samples().fit(earlier, outputs.holdRows());
+      job.mappingToWrite().ifPresent(file -> outputs.add(file, bins.classes().toFile()));
+      write(bins, job.samples(), outputs, progress);
+    }
+  }
+
+  private void write(Bins bins, Samples samples, Outputs outputs, Progress progress)
+      throws IOException {
+    outputs.write(bins, samples);
+    progress.close();
+    PrintWriter out = spec.commandLine().getOut();
+    Schema schema = samples.schema();
+    int label = schema.indexOf(Role.LABEL);
+    out.println(
+        TextTable.printable(
+            "Fitted "
+                + BinsSummary.brief(bins)
+                + (label < 0
+                    ? ""
+                    : "; the label is '" + schema.fields().get(label).source() + "'")));
+    BinsSummary.printNotes(bins, out);
+    samples.notes().forEach(note -> out.println(TextTable.printable(note)));
+    outputs.written().forEach(line -> out.println("Wrote " + line));
+  }
+}

@@ -1,0 +1,131 @@
+package io.gristmill.feed.fit;
+
+import io.gristmill.feed.fit.Samples.InOrder;
+import io.gristmill.format.Block;
+import io.gristmill.format.SampleFile;
+import io.gristmill.format.SampleReader;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+
+/**
+ * One pass over a file on several threads. Each takes its turn at reading, works on what it read,
+ * and then waits for the turn before its own to end. So results are in the file's order, and of two
+ * bad lines the first is reported.
+ */
+final class BlockScan {
+  /** Belongs to one thread. */
+  interface Worker {
+    /** Works on blocks whose first sample is this row of the file. */
+    InOrder work(List<Block> blocks, int firstRow);
+  }
+
+  private final SampleFile file;
+  private final SampleReader counter;
+  private final int blocksPerTurn;
+  private final Deque<Block> spent = new ArrayDeque<>();
+  private CompletableFuture<Void> lastTurn = CompletableFuture.completedFuture(null);
+  private long rows;
+
+  /** The reader only tells which records hold samples. */
+  BlockScan(SampleFile file, SampleReader counter, int blocksPerTurn) {
+    this.file = file;
+    this.counter = counter;
+    this.blocksPerTurn = blocksPerTurn;
+  }
+
+  /** Returns the number of rows. */
+  int run(int threads, Supplier<Worker> workers) throws IOException {
+    List<Thread> helpers = new ArrayList<>();
+    while (helpers.size() < threads - 1) {
+      Worker worker = workers.get();
+      Thread helper = new Thread(() -> takeTurns(worker), "gristmill-scan");
+      helper.setDaemon(true);
+      helper.start();
+      helpers.add(helper);
+    }
+    takeTurns(workers.get());
+    try {
+      for (Thread helper : helpers) {
+        helper.join();
+      }
+      lastTurn.join();
+      return (int) rows;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    } catch (CompletionException e) {
+      throw rethrown(e);
+    }
+  }
+
+  /** A turn that fails makes every later one fail in the same way. */
+  private void takeTurns(Worker worker) {
+    List<Block> blocks = new ArrayList<>();
+    while (true) {
+      CompletableFuture<Void> turn = new CompletableFuture<>();
+      CompletableFuture<Void> before = turn;
+      try {
+        int firstRow;
+        synchronized (this) {
+          before = lastTurn;
+          lastTurn = turn;
+          firstRow = (int) rows;
+          read(blocks);
+        }
+        InOrder rest = blocks.isEmpty() ? () -> {} : worker.work(blocks, firstRow);
+        before.join();
+        rest.run();
+        turn.complete(null);
+      } catch (IOException | RuntimeException | Error e) {
+        var unused =
+            before.whenComplete(
+                (none, first) -> turn.completeExceptionally(first == null ? e : first));
+        return;
+      }
+      if (blocks.isEmpty()) {
+        return;
+      }
+    }
+  }
+
+  private void read(List<Block> blocks) throws IOException {
+    spent.addAll(blocks);
+    blocks.clear();
+    while (blocks.size() < blocksPerTurn) {
+      Block block = file.next(spent.poll());
+      if (block == null) {
+        return;
+      }
+      blocks.add(block);
+      count(block);
+    }
+  }
+
+  private void count(Block block) {
+    byte[] bytes = block.bytes();
+    for (int record = 0; record < block.size(); record++) {
+      rows += counter.holdsSample(bytes, block.start(record), block.end(record)) ? 1 : 0;
+    }
+    if (rows >= Integer.MAX_VALUE) {
+      throw block.error(0, "a file can hold 2^31 - 2 rows; split it, and use 'bins apply'");
+    }
+  }
+
+  private static IOException rethrown(CompletionException failure) {
+    Throwable cause = failure.getCause();
+    if (cause instanceof Error error) {
+      throw error;
+    }
+    if (cause instanceof RuntimeException unchecked) {
+      throw unchecked;
+    }
+    return cause instanceof IOException io ? io : new IOException(failure);
+  }
+}

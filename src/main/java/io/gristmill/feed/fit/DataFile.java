@@ -1,0 +1,250 @@
+package io.gristmill.feed.fit;
+
+import io.gristmill.DataException;
+import io.gristmill.binning.BinParameters;
+import io.gristmill.binning.RowSample;
+import io.gristmill.feed.batch.Origins;
+import io.gristmill.feed.bins.Bins;
+import io.gristmill.feed.bins.Fitter;
+import io.gristmill.format.BadRecord;
+import io.gristmill.format.Block;
+import io.gristmill.format.Format;
+import io.gristmill.format.SampleFile;
+import io.gristmill.format.SampleReader;
+import io.gristmill.sample.Field;
+import io.gristmill.sample.Kind;
+import io.gristmill.sample.Role;
+import io.gristmill.sample.Rows;
+import io.gristmill.sample.Schema;
+import io.gristmill.sample.SparseColumn;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A data file that is named on the command line. A bad line is an error that says where it is.
+ *
+ * <p>LightGBM's sample depends on the number of rows, so fitting takes two passes: one that only
+ * counts, and one that parses the sampled rows. No pass keeps the text.
+ */
+public final class DataFile implements Samples {
+  /** Binning costs something for each column, so wide rows are binned several blocks at a time. */
+  private static final int COLUMNS_PER_BLOCK = 500;
+
+  private static final int MOST_BLOCKS_PER_TURN = 16;
+
+  // LightGBM looks this far into a LibSVM file for its greatest index, and this far past a new one.
+  private static final int WIDTH_LINES = 8192;
+  private static final int WIDTH_PATIENCE = 128;
+
+  private final TextSource source;
+  private final Reading reading;
+  private final BinParameters parameters;
+  private final SideFiles side;
+  private final Consumer<String> progress;
+  private int countedRows = -1;
+
+  DataFile(TextSource source, Reading reading, BinParameters parameters, Consumer<String> progress)
+      throws IOException {
+    this.source = source;
+    this.reading = reading;
+    this.parameters = parameters;
+    this.side = new SideFiles(source.path(), reading.schema());
+    this.progress = progress;
+  }
+
+  /** Looks at the head of a file, to fit bins on it. Any thread may report progress. */
+  public static DataFile open(Path file, BinParameters parameters, Consumer<String> progress)
+      throws IOException {
+    TextSource source = Habits.withHeader(TextSource.of(file), parameters);
+    return new DataFile(
+        source, Habits.read(source, parameters), findForcedBounds(file, parameters), progress);
+  }
+
+  /** LightGBM looks in the working folder; failing that, the data's folder is what was meant. */
+  private static BinParameters findForcedBounds(Path data, BinParameters parameters) {
+    String name = parameters.text("forcedbins_filename");
+    boolean beside =
+        !name.isEmpty() && !Files.exists(Path.of(name)) && Files.exists(data.resolveSibling(name));
+    return beside ? parameters.with("forcedbins_filename", data.resolveSibling(name)) : parameters;
+  }
+
+  @Override
+  public Schema schema() {
+    return side.schema();
+  }
+
+  @Override
+  public boolean grouped() {
+    return true;
+  }
+
+  @Override
+  public List<String> notes() {
+    List<String> notes = new ArrayList<>(side.notes());
+    List<String> texts =
+        schema().fields().stream()
+            .filter(field -> field.role() == Role.FEATURE && field.kind() == Kind.CATEGORY)
+            .map(Field::name)
+            .toList();
+    if (!texts.isEmpty()) {
+      notes.add("Read as text categories: " + Outputs.abridged(texts));
+    }
+    return notes;
+  }
+
+  @Override
+  public Bins fit(@Nullable Bins previous, boolean readsAll) throws IOException {
+    ClassNames classes = new ClassNames();
+    int rows =
+        ClassNames.areIn(schema())
+            ? scan("counting", parameters.threads(), 1, () -> classFinder(classes))
+            : scan("counting", 1, 1, () -> (blocks, firstRow) -> () -> {});
+    RowSample sample = RowSample.of(rows, parameters);
+    Fitter fitter =
+        new Fitter(reading.layout(), reading.schema(), reading.columns(), parameters)
+            .after(previous)
+            .classes(classes.after(previous))
+            .picked(sample)
+            .leastWidth(sample.size() < rows ? widthOfHead() : 0);
+    scan("sampling", parameters.threads(), 1, () -> sampler(sample, fitter, !readsAll));
+    progress.accept("finding the bins");
+    return fitter.fit(rows).withLabelColumn(reading.labelColumn());
+  }
+
+  @Override
+  public void forEach(Bins bins, Stage stage) throws IOException {
+    int blocks =
+        Math.min(MOST_BLOCKS_PER_TURN, 1 + bins.dataset().names().size() / COLUMNS_PER_BLOCK);
+    scan("binning", parameters.threads(), blocks, () -> parser(bins, stage));
+  }
+
+  private int scan(String doing, int threads, int blocksPerTurn, Supplier<BlockScan.Worker> workers)
+      throws IOException {
+    int rows;
+    try (SampleFile file = source.open()) {
+      rows =
+          new BlockScan(file, reader(), blocksPerTurn)
+              .run(threads, () -> reporting(doing, workers.get()));
+    }
+    if (rows == 0) {
+      throw new DataException(source.path() + " has no rows");
+    }
+    if (countedRows >= 0 && rows != countedRows) {
+      throw changed();
+    }
+    countedRows = rows;
+    side.requireRows(rows);
+    return rows;
+  }
+
+  private BlockScan.Worker reporting(String doing, BlockScan.Worker worker) {
+    return (blocks, firstRow) -> {
+      progress.accept(doing + ": row " + firstRow + (countedRows < 0 ? "" : " of " + countedRows));
+      return worker.work(blocks, firstRow);
+    };
+  }
+
+  private DataException changed() {
+    return new DataException(source.path() + " changed while it was read; try again");
+  }
+
+  private SampleReader reader() {
+    return reading.layout().reader(reading.schema());
+  }
+
+  private BlockScan.Worker classFinder(ClassNames classes) {
+    Schema labels = new Schema(List.of(schema().fields().get(schema().indexOf(Role.LABEL))));
+    SampleReader reader = reading.layout().reader(labels);
+    Rows rows = new Rows(labels);
+    return (blocks, firstRow) -> {
+      rows.clear();
+      blocks.get(0).readInto(reader, rows);
+      return () -> classes.add(rows);
+    };
+  }
+
+  private BlockScan.Worker sampler(RowSample sample, Fitter fitter, boolean checksAll) {
+    SampleReader reader = reader();
+    Rows checked = new Rows(reading.schema());
+    return (blocks, firstRow) -> {
+      Block block = blocks.get(0);
+      Rows picked = new Rows(reading.schema());
+      int position = sample.countBefore(firstRow);
+      for (int record = 0, row = firstRow; record < block.size(); record++) {
+        if (reader.holdsSample(block.bytes(), block.start(record), block.end(record))) {
+          int next = position + picked.size();
+          if (next < sample.size() && sample.row(next) == row) {
+            block.read(record, reader, picked);
+          } else if (checksAll) {
+            checked.clear();
+            block.read(record, reader, checked);
+          }
+          row++;
+        }
+      }
+      fitter.add(position, picked);
+      return () -> {};
+    };
+  }
+
+  private BlockScan.Worker parser(Bins bins, Stage stage) {
+    SampleReader reader = reader();
+    Rows rows = new Rows(schema());
+    Origins origins = new Origins();
+    return (blocks, firstRow) -> {
+      rows.clear();
+      origins.clear();
+      for (Block block : blocks) {
+        parse(block, reader, bins, rows, origins);
+      }
+      side.fill(rows, firstRow);
+      return stage.prepare(rows, origins);
+    };
+  }
+
+  private static void parse(
+      Block block, SampleReader reader, Bins bins, Rows rows, Origins origins) {
+    for (int record = 0; record < block.size(); record++) {
+      if (block.read(record, reader, rows)) {
+        origins.add(0, block.line(record) - 1, 0);
+        try {
+          ClassNames.requireKnown(rows, bins.classes());
+        } catch (BadRecord e) {
+          throw block.error(record, String.valueOf(e.getMessage()));
+        }
+      }
+    }
+  }
+
+  /** The columns that LightGBM gives a LibSVM file before it has seen the sample. */
+  private int widthOfHead() throws IOException {
+    if (reading.layout().format() != Format.LIBSVM) {
+      return 0;
+    }
+    SampleReader reader = reader();
+    Rows row = new Rows(reading.schema());
+    SparseColumn entries = row.sparse(reading.schema().indexOf(Role.FEATURE));
+    int greatest = 0;
+    int line = 0;
+    int stop = WIDTH_PATIENCE;
+    try (SampleFile file = source.open()) {
+      for (Block block; line <= stop && (block = file.next()) != null; ) {
+        for (int record = 0; line <= stop && record < block.size(); record++, line++) {
+          row.clear();
+          int size = block.read(record, reader, row) ? entries.offsets()[1] : 0;
+          if (size > 0 && entries.indices()[size - 1] > greatest) {
+            greatest = entries.indices()[size - 1];
+            stop = Math.min(WIDTH_LINES - 1, line + WIDTH_PATIENCE);
+          }
+        }
+      }
+    }
+    return greatest + 1;
+  }
+}

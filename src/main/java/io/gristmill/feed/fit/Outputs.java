@@ -1,0 +1,198 @@
+package io.gristmill.feed.fit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.gristmill.SettingsException;
+import io.gristmill.binning.DatasetFile;
+import io.gristmill.feed.BatchEncoder;
+import io.gristmill.feed.bins.Binner;
+import io.gristmill.feed.bins.Bins;
+import io.gristmill.feed.bins.DatasetRows;
+import io.gristmill.format.arrow.Frames;
+import io.gristmill.sample.Field;
+import io.gristmill.sample.Role;
+import io.gristmill.store.LocalFiles;
+import io.gristmill.store.Version;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The files that one command writes. None takes its place until all of them have been written. */
+public final class Outputs {
+  private static final int MOST_NAMES_SHOWN = 12;
+
+  /** What a file's extension asks for. */
+  public enum Kind {
+    JSON,
+    BIN,
+    ARROW;
+
+    /** The kind that a name ends in, {@code .gz} aside. */
+    public static Optional<Kind> of(Path file) {
+      String name = file.toString().toLowerCase(Locale.ROOT);
+      for (Kind kind : values()) {
+        if (name.endsWith(kind.ending()) || name.endsWith(kind.ending() + ".gz")) {
+          return Optional.of(kind);
+        }
+      }
+      return Optional.empty();
+    }
+
+    String ending() {
+      return "." + name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private final Map<Path, Kind> files = new LinkedHashMap<>();
+  private final Map<Path, LocalFiles.Content> contents = new LinkedHashMap<>();
+  private final List<String> written = new ArrayList<>();
+  private long rows;
+
+  /** Checks the names before any work is done. */
+  public Outputs(List<Path> names, Kind... allowed) {
+    List<Kind> kinds = List.of(allowed);
+    for (Path name : names) {
+      Optional<Kind> kind = Kind.of(name).filter(kinds::contains);
+      if (kind.isEmpty()) {
+        List<String> endings = kinds.stream().map(Kind::ending).toList();
+        throw new SettingsException(
+            "cannot tell what to write to " + name + "; end it in " + String.join(" or ", endings));
+      }
+      if (Files.isDirectory(name)) {
+        throw new SettingsException(name + " is a folder; name a file to write");
+      }
+      files.put(name, kind.get());
+    }
+  }
+
+  /** Refuses to write over any of these files. */
+  public void spare(Collection<Path> inputs) throws IOException {
+    for (Path output : files.keySet()) {
+      for (Path input : inputs) {
+        if (Files.exists(output) && Files.exists(input) && Files.isSameFile(input, output)) {
+          throw new SettingsException(output + " is an input too; write to another file");
+        }
+      }
+    }
+  }
+
+  /** Whether any file holds binned rows, and not only bins. */
+  public boolean holdRows() {
+    return files.containsValue(Kind.BIN) || files.containsValue(Kind.ARROW);
+  }
+
+  /** A line about each file that was written. */
+  public List<String> written() {
+    return written;
+  }
+
+  /** Adds a file that goes with the others. */
+  public void add(Path file, byte[] content) {
+    contents.put(file, out -> out.write(content));
+  }
+
+  /** Writes every file. */
+  public void write(Bins bins, Samples samples) throws IOException {
+    String version = "";
+    for (Map.Entry<Path, Kind> file : files.entrySet()) {
+      switch (file.getValue()) {
+        case JSON -> {
+          byte[] json = bins.toJson();
+          version = Version.idOf(json);
+          add(file.getKey(), json);
+        }
+        case ARROW -> contents.put(file.getKey(), out -> writeArrow(bins, samples, out));
+        case BIN -> {
+          contents.put(file.getKey(), out -> writeDataset(bins, samples, out));
+          add(
+              DatasetFile.parametersPath(file.getKey()),
+              bins.dataset().loadingParameters().getBytes(UTF_8));
+        }
+      }
+    }
+    writeNested(new ArrayList<>(contents.entrySet()));
+    for (Path file : contents.keySet()) {
+      Kind kind = files.get(file);
+      String detail = kind == Kind.JSON ? ": version " + version : ": %,d rows".formatted(rows);
+      written.add(file + (kind == null ? "" : detail));
+    }
+  }
+
+  /** Each file is still a draft while the next is written. */
+  private static void writeNested(List<Map.Entry<Path, LocalFiles.Content>> left)
+      throws IOException {
+    if (!left.isEmpty()) {
+      LocalFiles.write(
+          left.get(0).getKey(),
+          out -> {
+            left.get(0).getValue().writeTo(out);
+            out.flush();
+            writeNested(left.subList(1, left.size()));
+          });
+    }
+  }
+
+  private void writeDataset(Bins bins, Samples samples, OutputStream out) throws IOException {
+    if (samples.schema().indexOf(Role.LABEL) < 0) {
+      throw new SettingsException("a LightGBM Dataset needs labels; set fields.label");
+    }
+    DatasetRows dataset =
+        new DatasetRows(bins, samples.schema(), bins.classes(), samples.grouped());
+    samples.forEach(
+        bins,
+        (batch, origins) -> {
+          var binned = dataset.bin(batch);
+          return () -> dataset.add(binned);
+        });
+    rows = dataset.rows();
+    dataset.build().writeTo(out);
+  }
+
+  private void writeArrow(Bins bins, Samples samples, OutputStream out) throws IOException {
+    requireDistinctNames(samples);
+    Binner binner = new Binner(bins, samples.schema());
+    BatchEncoder encoder = new BatchEncoder(samples.schema(), binner, bins.classes());
+    rows = 0;
+    samples.forEach(
+        bins,
+        (batch, origins) ->
+            () -> {
+              if (batch.size() > 0) {
+                binner.bin(batch);
+                byte[] stream = encoder.encode(batch, origins);
+                int from = rows == 0 ? 0 : Frames.schemaEnd(stream);
+                out.write(stream, from, stream.length - Frames.MARKER_BYTES - from);
+                rows += batch.size();
+              }
+            });
+    out.write(Frames.endMarker());
+  }
+
+  private static void requireDistinctNames(Samples samples) {
+    Set<String> names = new HashSet<>();
+    for (Field field : samples.schema().fields()) {
+      if (!names.add(field.name())) {
+        throw new SettingsException(
+            "a feature is named '%s', as the Arrow column of the sample's %s is; rename it"
+                .formatted(field.name(), field.name()));
+      }
+    }
+  }
+
+  /** The first few of some names, for a message. */
+  public static String abridged(List<String> names) {
+    int shown = Math.min(names.size(), MOST_NAMES_SHOWN);
+    return String.join(", ", names.subList(0, shown))
+        + (shown < names.size() ? " and " + (names.size() - shown) + " more" : "");
+  }
+}

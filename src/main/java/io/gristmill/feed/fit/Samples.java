@@ -1,0 +1,43 @@
+package io.gristmill.feed.fit;
+
+import io.gristmill.feed.batch.Origins;
+import io.gristmill.feed.bins.Bins;
+import io.gristmill.sample.Rows;
+import io.gristmill.sample.Schema;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rows that can be read several times: to fit bins on a sample, and then to bin them all. */
+public interface Samples {
+  /** Works on each batch of rows in two steps. The rows stay as they are until the second ends. */
+  interface Stage {
+    /** The first step, which any thread may take at any time. It returns the second. */
+    InOrder prepare(Rows rows, Origins origins);
+  }
+
+  /** A step that is taken for one batch at a time, in the order of the rows. */
+  interface InOrder {
+    void run() throws IOException;
+  }
+
+  /** The schema of the rows that {@link #forEach} gives. */
+  Schema schema();
+
+  /** Whether the schema's group is real; LibSVM may leave it out. */
+  boolean grouped();
+
+  /**
+   * Fits bins on a sample.
+   *
+   * @param previous bins whose categories keep their numbers, or null
+   * @param readsAll whether {@link #forEach} follows, and so finds any bad row outside the sample
+   */
+  Bins fit(@Nullable Bins previous, boolean readsAll) throws IOException;
+
+  /** Reads every row, for a stage that uses these bins. */
+  void forEach(Bins bins, Stage stage) throws IOException;
+
+  /** What the user should know of how the rows were read, a sentence each. */
+  List<String> notes();
+}

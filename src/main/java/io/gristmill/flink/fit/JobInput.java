@@ -1,0 +1,142 @@
+package io.gristmill.flink.fit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.gristmill.SettingsException;
+import io.gristmill.binning.BinParameters;
+import io.gristmill.config.Section;
+import io.gristmill.feed.bins.ClassLabels;
+import io.gristmill.feed.files.FilePlan;
+import io.gristmill.feed.files.RecordSink;
+import io.gristmill.feed.fit.JobSamples;
+import io.gristmill.feed.fit.Messages;
+import io.gristmill.feed.fit.Samples;
+import io.gristmill.feed.settings.FeedSettings;
+import io.gristmill.flink.files.FlinkStore;
+import io.gristmill.flink.kafka.Clients;
+import io.gristmill.store.Store;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A feed's input, its topic or its files, opened to fit bins on. */
+public final class JobInput implements AutoCloseable {
+  private final Store store = new FlinkStore();
+  private final FeedSettings settings;
+  private final @Nullable TopicSampler topic;
+  private final Samples samples;
+  private @Nullable Path mappingToWrite;
+
+  private JobInput(Section root, List<String> words, Consumer<String> progress) throws IOException {
+    settings = FeedSettings.read(root, store);
+    BinParameters parameters = requireNonNull(settings.bins()).parameters().with(words);
+    for (String key : List.of("label_column", "weight_column", "group_column")) {
+      if (!parameters.text(key).isEmpty()) {
+        throw new SettingsException(
+            key + " is for a data file; in settings, name it under 'fields'");
+      }
+    }
+    ClassLabels classes = readClasses();
+    FilePlan files = settings.files();
+    Messages messages;
+    if (files == null) {
+      topic =
+          TopicSampler.open(
+              new Clients(settings.job().kafka()), requireNonNull(settings.input().topic()));
+      messages = new TopicMessages(topic);
+    } else {
+      topic = null;
+      messages = JobSamples.messagesOf(files);
+    }
+    samples = new JobSamples(settings, store, messages, parameters, classes, progress);
+  }
+
+  /**
+   * Reads the settings, and connects to the input.
+   *
+   * @param words LightGBM's parameters as {@code key=value}, which override those under {@code
+   *     bins}
+   */
+  public static JobInput open(
+      Path config, List<String> overrides, List<String> words, Consumer<String> progress)
+      throws IOException {
+    Section root = Section.load(config, overrides);
+    if (!root.section("bins").has("path")) {
+      // Fitting comes before there is a bins file to name.
+      List<String> completed = new ArrayList<>(overrides);
+      completed.add("bins.path=bins.json");
+      root = Section.load(config, completed);
+    }
+    return new JobInput(root, words, progress);
+  }
+
+  public Samples samples() {
+    return samples;
+  }
+
+  /** The input's files on the local disk. */
+  public List<Path> localFiles() {
+    FilePlan files = settings.files();
+    return files == null
+        ? List.of()
+        : files.locations().stream().flatMap(file -> store.localPath(file).stream()).toList();
+  }
+
+  /** Where the classes that fitting finds belong, if the settings name a file that is not there. */
+  public Optional<Path> mappingToWrite() {
+    return Optional.ofNullable(mappingToWrite);
+  }
+
+  private ClassLabels readClasses() throws IOException {
+    String mapping = settings.labels().mapping();
+    if (mapping == null) {
+      return ClassLabels.NONE;
+    }
+    try {
+      return ClassLabels.read(mapping, store.read(mapping));
+    } catch (NoSuchFileException e) {
+      mappingToWrite =
+          store
+              .localPath(mapping)
+              .orElseThrow(
+                  () ->
+                      new SettingsException(
+                          mapping
+                              + " does not exist; fit with --set labels.mapping=LOCAL_FILE, and copy that there",
+                          e));
+      return ClassLabels.NONE;
+    }
+  }
+
+  @Override
+  public void close() {
+    if (topic != null) {
+      topic.close();
+    }
+  }
+
+  private record TopicMessages(TopicSampler topic) implements Messages {
+    @Override
+    public long size() {
+      return topic.offsets();
+    }
+
+    @Override
+    public double read(long wanted, RecordSink sink) {
+      long covered =
+          topic.read(
+              wanted,
+              message -> {
+                if (message.value() != null) {
+                  sink.accept(message.value(), message.partition(), message.offset(), 0);
+                }
+              });
+      return (double) covered / (double) Math.max(1, size());
+    }
+  }
+}
