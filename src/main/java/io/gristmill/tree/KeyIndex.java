@@ -6,23 +6,23 @@ import java.util.function.IntToLongFunction;
 
 /**
  * Finds the position that has a 64-bit key. A sampler waits mostly for memory, so unlike a general
- * hash map this keeps a key beside its position, and can fetch for many keys at once.
+ * hash map this is as small as its keys allow, and can fetch for many keys at once.
+ *
+ * <p>Keys are kept as offsets from the least. A slot holds the position plus one, so that 0 is
+ * empty, and then as many halves of the offset as are needed. If the keys lie close together none
+ * is, because the offset is the slot's number.
  */
 final class KeyIndex {
   static final int ABSENT = -1;
 
-  /** A slot of the hash table: the position plus one, so that 0 is empty; then the key's halves. */
-  private static final int STRIDE = 3;
-
   private static final double SLOTS_PER_KEY = 1.4;
-
-  private final int[] table;
-  private final int slots;
-
-  /** Whether the keys lie so close that each has one int, at its distance from the least. */
-  private final boolean direct;
+  private static final int MAX_HALVES = 2;
 
   private final long least;
+  private final long largestOffset;
+  private final int halves;
+  private final int slots;
+  private final int[] table;
 
   /** Indexes the positions of a span. A key's later occurrences go to {@code repeats} instead. */
   KeyIndex(Span positions, IntToLongFunction keys, IntConsumer repeats) {
@@ -33,13 +33,14 @@ final class KeyIndex {
       min = Math.min(min, key);
       max = Math.max(max, key);
     }
-    slots = (int) (positions.size() * SLOTS_PER_KEY) + 1;
-    int hashedLength = Math.multiplyExact(slots, STRIDE);
     least = min;
-    direct = Long.compareUnsigned(max - min, hashedLength) < 0;
-    table = new int[direct ? (int) (max - min) + 1 : hashedLength];
+    largestOffset = max - min;
+    int hashed = (int) (positions.size() * SLOTS_PER_KEY) + 1;
+    halves = (largestOffset >>> 32) != 0 ? MAX_HALVES : largestOffset < 3L * hashed ? 0 : 1;
+    slots = halves == 0 ? Math.toIntExact(largestOffset + 1) : hashed;
+    table = new int[Math.multiplyExact(slots, 1 + halves)];
     for (int position = positions.from(); position < positions.end(); position++) {
-      if (!put(keys.applyAsLong(position), position)) {
+      if (!put(keys.applyAsLong(position) - least, position)) {
         repeats.accept(position);
       }
     }
@@ -47,48 +48,51 @@ final class KeyIndex {
 
   /** The position of a key, or {@link #ABSENT}. */
   int find(long key) {
-    if (!direct) {
-      return table[probe(key)] - 1;
-    }
-    return Long.compareUnsigned(key - least, table.length) < 0
-        ? table[(int) (key - least)] - 1
-        : ABSENT;
+    long offset = key - least;
+    return Long.compareUnsigned(offset, largestOffset) > 0 ? ABSENT : table[probe(offset)] - 1;
   }
 
   /** Finds {@code keys[from, from + count)}, and writes the answers from {@code found[0]} on. */
   void findAll(long[] keys, int from, int count, int[] found) {
     // This pass only fills the cache. It has no branch to mispredict, so its misses overlap.
-    for (int i = 0; !direct && i < count; i++) {
-      found[i] = table[home(keys[from + i])];
+    for (int i = 0; halves > 0 && i < count; i++) {
+      found[i] = table[home(keys[from + i] - least)];
     }
     for (int i = 0; i < count; i++) {
       found[i] = find(keys[from + i]);
     }
   }
 
-  private boolean put(long key, int position) {
-    int at = direct ? (int) (key - least) : probe(key);
+  private boolean put(long offset, int position) {
+    int at = probe(offset);
     if (table[at] != 0) {
       return false;
     }
     table[at] = position + 1;
-    if (!direct) {
-      table[at + 1] = (int) key;
-      table[at + 2] = (int) (key >>> 32);
+    for (int half = 0; half < halves; half++) {
+      table[at + 1 + half] = (int) (offset >>> (32 * half));
     }
     return true;
   }
 
-  /** The slot that holds a key, or else the empty one where it belongs. */
-  private int probe(long key) {
-    int at = home(key);
-    while (table[at] != 0 && (table[at + 1] != (int) key || table[at + 2] != (int) (key >>> 32))) {
-      at = at + STRIDE == table.length ? 0 : at + STRIDE;
+  /** Where the slot begins that holds an offset, or else the empty one where it belongs. */
+  private int probe(long offset) {
+    if (halves == 0) {
+      return (int) offset;
+    }
+    int at = home(offset);
+    while (table[at] != 0 && !holds(at, offset)) {
+      at = at + 1 + halves == table.length ? 0 : at + 1 + halves;
     }
     return at;
   }
 
-  private int home(long key) {
-    return STRIDE * (int) (((BitMixer.mix64(key) >>> 32) * slots) >>> 32);
+  private boolean holds(int at, long offset) {
+    return table[at + 1] == (int) offset
+        && (halves < MAX_HALVES || table[at + 2] == (int) (offset >>> 32));
+  }
+
+  private int home(long offset) {
+    return (1 + halves) * (int) (((BitMixer.mix64(offset) >>> 32) * slots) >>> 32);
   }
 }

@@ -54,6 +54,7 @@ final class TreeSuite implements Suite {
     feedLayout(bench, "", tree, false, 39_600);
     feedLayout(bench, ", with hierarchy", tree, true, 5_900);
     feedLayout(bench, ", node ids scattered by a rebuild", rebuilt(tree), false, 39_600);
+    feedLayout(bench, ", item ids that count up", countingTree(tree.leafCount()), false, 39_600);
     search(bench, tree);
   }
 
@@ -177,6 +178,14 @@ final class TreeSuite implements Suite {
       items.add(Integer.toString(random.nextInt(100_000_000)), "c" + random.nextInt(10_000));
     }
     new TreeBuilder().build(items).write(file);
+  }
+
+  private TreeIndex countingTree(int leaves) {
+    Categories items = new Categories();
+    for (int item = 1; item <= leaves; item++) {
+      items.add(Integer.toString(item), "c" + random.nextInt(10_000));
+    }
+    return new TreeBuilder().build(items);
   }
 
   private TreeIndex rebuilt(TreeIndex tree) {
