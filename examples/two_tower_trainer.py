@@ -104,7 +104,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("servers", help="the broker, such as localhost:9092")
     parser.add_argument("topic", help="the feed's output topic")
-    parser.add_argument("--passes", type=int, default=10, help="over the topic")
+    parser.add_argument("--passes", type=int, default=3, help="over the topic")
     parser.add_argument("--width", type=int, default=256, help="of a text's vector")
     parser.add_argument("--rate", type=float, default=0.2, help="0 learns nothing")
     parser.add_argument("--save", type=Path, help="a .npy file for the table")

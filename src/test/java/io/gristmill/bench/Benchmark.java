@@ -20,7 +20,8 @@ import picocli.CommandLine.Parameters;
     footer = "%nExample:%n  bin/benchmark feed --only Criteo --scale 10")
 public final class Benchmark implements Callable<Integer> {
   @Parameters(paramLabel = "SUITE", description = "The suites to run.")
-  List<String> suites = List.of("feed", "monitor", "dataset", "bins", "tree", "format", "chunk");
+  List<String> suites =
+      List.of("feed", "monitor", "dataset", "bins", "tree", "format", "dssm", "files", "chunk");
 
   @Option(names = "--rounds", description = "How often each side runs.")
   int rounds = 3;

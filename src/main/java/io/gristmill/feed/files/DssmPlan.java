@@ -29,6 +29,8 @@ final class DssmPlan extends FilePlan {
     super(settings, store, seed, expand(settings.files(), store));
     int[] dims = new int[2];
     for (DssmPair pair : pairs()) {
+      pair.query().checkOffsets();
+      pair.doc().checkOffsets();
       precisions.add(pair.query().precision());
       precisions.add(pair.doc().precision());
       dims[0] = Math.max(dims[0], pair.query().dim());

@@ -85,6 +85,15 @@ public abstract sealed class FilePlan implements Serializable permits TextPlan, 
 
   abstract ShareReader openUnchanged() throws IOException, InterruptedException;
 
+  /** Fails if a local file has changed: it is read in place, where a change shows at once. */
+  public void requireLocalFilesUnchanged() throws IOException {
+    for (Store.Entry file : files) {
+      if (store.localPath(file.location()).isPresent()) {
+        requireUnchanged(file);
+      }
+    }
+  }
+
   /** Whether a share has been through all its epochs. */
   public boolean isDone(Share share) {
     return share.epoch() == settings.epochs();

@@ -6,6 +6,7 @@ import io.gristmill.feed.files.ShareReader;
 import io.gristmill.flink.Failures;
 import io.gristmill.flink.Message;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -80,6 +81,12 @@ final class FileSplitReader implements SourceReader<Message, FileSplit> {
 
   @Override
   public List<FileSplit> snapshotState(long checkpoint) {
+    // So that nothing read from a changed file is ever committed.
+    try {
+      Failures.guard(plan::requireLocalFilesUnchanged);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     return List.copyOf(splits);
   }
 

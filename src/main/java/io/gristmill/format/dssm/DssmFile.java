@@ -238,6 +238,13 @@ public final class DssmFile {
         name + ": " + problem + "; it is cut off, damaged or not a DSSM file, so write it again");
   }
 
+  /** Checks that every row lies inside the file. */
+  public void checkOffsets() {
+    for (long row = 0; row < rows; row++) {
+      entries(row, start(row));
+    }
+  }
+
   /** Reads and checks every row. */
   public Totals check() {
     CscMatrix matrix = new CscMatrix(precision);
