@@ -33,9 +33,8 @@ public final class PlainMonitor {
     public List<String> predicted;
   }
 
-  /** Chunks by type, of one record or of a window. */
+  /** A window's chunks by type. */
   public static final class Chunks {
-    public String model;
     public Map<String, Long> gold = new HashMap<>();
     public Map<String, Long> predicted = new HashMap<>();
     public Map<String, Long> correct = new HashMap<>();
@@ -45,25 +44,10 @@ public final class PlainMonitor {
 
   static DataStream<String> score(DataStream<String> records) {
     return records
-        .map(PlainMonitor::count)
-        .keyBy(chunks -> chunks.model)
+        .map(record -> JSON.readValue(record, Prediction.class))
+        .keyBy(prediction -> prediction.model)
         .window(SlidingEventTimeWindows.of(Duration.ofSeconds(60), Duration.ofSeconds(10)))
         .aggregate(new Sum(), new Write());
-  }
-
-  private static Chunks count(String record) throws IOException {
-    Prediction prediction = JSON.readValue(record, Prediction.class);
-    Chunks chunks = new Chunks();
-    chunks.model = prediction.model;
-    Set<Span> gold = new HashSet<>(spans(prediction.gold));
-    gold.forEach(span -> chunks.gold.merge(span.type, 1L, Long::sum));
-    for (Span span : spans(prediction.predicted)) {
-      chunks.predicted.merge(span.type, 1L, Long::sum);
-      if (gold.contains(span)) {
-        chunks.correct.merge(span.type, 1L, Long::sum);
-      }
-    }
-    return chunks;
   }
 
   private static List<Span> spans(List<String> tags) {
@@ -81,7 +65,7 @@ public final class PlainMonitor {
     return spans;
   }
 
-  private static final class Sum implements AggregateFunction<Chunks, Chunks, Chunks> {
+  private static final class Sum implements AggregateFunction<Prediction, Chunks, Chunks> {
     private static final long serialVersionUID = 1L;
 
     @Override
@@ -90,16 +74,24 @@ public final class PlainMonitor {
     }
 
     @Override
-    public Chunks add(Chunks more, Chunks sum) {
-      more.gold.forEach((type, n) -> sum.gold.merge(type, n, Long::sum));
-      more.predicted.forEach((type, n) -> sum.predicted.merge(type, n, Long::sum));
-      more.correct.forEach((type, n) -> sum.correct.merge(type, n, Long::sum));
+    public Chunks add(Prediction prediction, Chunks sum) {
+      Set<Span> gold = new HashSet<>(spans(prediction.gold));
+      gold.forEach(span -> sum.gold.merge(span.type, 1L, Long::sum));
+      for (Span span : spans(prediction.predicted)) {
+        sum.predicted.merge(span.type, 1L, Long::sum);
+        if (gold.contains(span)) {
+          sum.correct.merge(span.type, 1L, Long::sum);
+        }
+      }
       return sum;
     }
 
     @Override
-    public Chunks merge(Chunks one, Chunks other) {
-      return add(one, other);
+    public Chunks merge(Chunks more, Chunks sum) {
+      more.gold.forEach((type, n) -> sum.gold.merge(type, n, Long::sum));
+      more.predicted.forEach((type, n) -> sum.predicted.merge(type, n, Long::sum));
+      more.correct.forEach((type, n) -> sum.correct.merge(type, n, Long::sum));
+      return sum;
     }
 
     @Override

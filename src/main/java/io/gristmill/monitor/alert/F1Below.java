@@ -13,7 +13,7 @@ record F1Below(Window window, double threshold, int minGold, @Nullable String mo
     implements ScoreRule {
 
   /** An open window is looked at again and again as it fills, so it needs stronger evidence. */
-  private static final double PROVISIONAL_Z = 4;
+  private static final double PROVISIONAL_Z = 3.5;
 
   @Override
   public String name() {
@@ -25,7 +25,7 @@ record F1Below(Window window, double threshold, int minGold, @Nullable String mo
     double z = reading.isFinal() ? Interval.Z_95 : PROVISIONAL_Z;
     boolean turns =
         verdict.firing
-            ? reading.interval().low() >= threshold
+            ? reading.f1() - z * reading.errorDown() >= threshold
             : reading.f1() + z * reading.errorUp() < threshold;
     if (!turns) {
       return null;

@@ -16,8 +16,10 @@ final class Verdict {
 
   long evidenceEnd = Long.MIN_VALUE;
 
-  /** While a comparison fires, how much worse the model is. */
+  /** While a comparison fires, how much worse the model has been, and over how many windows. */
   double gap;
+
+  int gapWindows;
 
   /** Whether a window with this end has a say. The one that fired may itself be corrected. */
   boolean hears(long end) {
@@ -36,6 +38,7 @@ final class Verdict {
     out.writeDouble(evidence);
     out.writeLong(evidenceEnd);
     out.writeDouble(gap);
+    out.writeInt(gapWindows);
   }
 
   static Verdict read(DataInput in) throws IOException {
@@ -45,6 +48,7 @@ final class Verdict {
     verdict.evidence = in.readDouble();
     verdict.evidenceEnd = in.readLong();
     verdict.gap = in.readDouble();
+    verdict.gapWindows = in.readInt();
     return verdict;
   }
 }

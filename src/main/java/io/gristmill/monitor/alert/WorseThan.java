@@ -24,10 +24,10 @@ record WorseThan(Window window, String baseline, int minGold, @Nullable String m
   private static final double PROVISIONAL_Z = 5;
 
   /** The log of how much likelier the gap must be gone than still there. */
-  private static final double TO_RESOLVE = 8;
+  private static final double TO_RESOLVE = 10;
 
-  /** The weight of the newest window in the estimate of the gap. */
-  private static final double SMOOTHING = 0.25;
+  /** The estimate of the gap is an average over about this many windows. */
+  private static final int REMEMBERED_WINDOWS = 50;
 
   @Override
   public String name() {
@@ -46,12 +46,15 @@ record WorseThan(Window window, String baseline, int minGold, @Nullable String m
       // The model is perfect and the baseline wholly wrong; their other sides give the scale.
       error = Math.hypot(other.errorUp(), reading.errorDown());
     }
-    if (!(verdict.firing
-        ? hasClosed(gap, error, reading, verdict)
-        : isReal(gap / error, reading, verdict))) {
+    boolean turns =
+        verdict.firing
+            ? hasClosed(gap, error, reading, verdict)
+            : isReal(gap / error, reading, verdict);
+    if (!turns) {
       return null;
     }
     verdict.gap = gap;
+    verdict.gapWindows = 1;
     String comparison =
         String.format(
             Locale.ROOT,
@@ -76,22 +79,28 @@ record WorseThan(Window window, String baseline, int minGold, @Nullable String m
 
   private boolean hasClosed(double gap, double error, Reading reading, Verdict verdict) {
     double z = gap / error;
-    double expected = verdict.gap / error;
-    double evidence = weigh(expected * (expected / 2 - z), reading, verdict);
-    if (reading.isFinal() && evidence == 0) {
-      verdict.gap += SMOOTHING * (gap - verdict.gap);
+    // The least that the gap has been: the window that fired is likely to have overstated it.
+    double least =
+        Math.max(0.5, verdict.gap / error - Interval.Z_95 / Math.sqrt(verdict.gapWindows));
+    if (reading.isFinal() && isDisjoint(reading, verdict)) {
+      verdict.gapWindows = Math.min(verdict.gapWindows + 1, REMEMBERED_WINDOWS);
+      verdict.gap += (gap - verdict.gap) / verdict.gapWindows;
     }
-    return z < Interval.Z_95 && evidence >= TO_RESOLVE;
+    return weigh(least * (least / 2 - z), reading, verdict) >= TO_RESOLVE && z < Interval.Z_95;
   }
 
   /** The evidence with this window's added. A window that overlaps the last one stands alone. */
   private double weigh(double more, Reading reading, Verdict verdict) {
-    boolean disjoint = reading.end() - window.size() >= verdict.evidenceEnd;
+    boolean disjoint = isDisjoint(reading, verdict);
     double evidence = Math.max(0, (disjoint ? verdict.evidence : 0) + more);
     if (disjoint && reading.isFinal()) {
       verdict.evidence = evidence;
       verdict.evidenceEnd = reading.end();
     }
     return evidence;
+  }
+
+  private boolean isDisjoint(Reading reading, Verdict verdict) {
+    return reading.end() - window.size() >= verdict.evidenceEnd;
   }
 }

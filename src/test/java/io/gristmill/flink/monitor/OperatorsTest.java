@@ -1,0 +1,288 @@
+package io.gristmill.flink.monitor;
+
+import static io.gristmill.flink.monitor.Recount.json;
+import static io.gristmill.flink.monitor.Recount.randomTags;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.gristmill.config.Section;
+import io.gristmill.flink.Outgoing;
+import io.gristmill.flink.Rejects;
+import io.gristmill.flink.Status;
+import io.gristmill.monitor.Intake;
+import io.gristmill.monitor.MonitorSettings;
+import io.gristmill.monitor.join.Arrival;
+import io.gristmill.monitor.join.Stamp;
+import io.gristmill.monitor.window.Update;
+import io.gristmill.monitor.window.Updates;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The join and the windows against a recount, through checkpoints, crashes and rescales. */
+class OperatorsTest {
+  private static final long SECOND = 1000;
+  private static final long START = 1_700_000_000 * SECOND;
+  private static final long WAIT = 40 * SECOND;
+  private static final long LATENESS = 20 * SECOND;
+
+  private static final List<String> WINDOWS =
+      List.of(
+          "[{size: 10s}]",
+          "[{size: 30s, every: 5s}, {size: 1m}]",
+          "[{size: 25s, every: 10s}, {size: 7s}]",
+          "[{size: 2m, every: 1s}]",
+          "[]");
+
+  /** A prediction, or gold if it has no model, with the time by which the job reads it. */
+  private record Event(int id, String model, long time, List<String> tags, long readAt) {}
+
+  private final Stage<Arrival, Update> join =
+      new Stage<>(this::joinOperator, Arrival::id, new Serializers.OfUpdate());
+  private final Stage<Update, Outgoing> windows =
+      new Stage<>(this::windowOperator, Update::model, Outgoing.SERIALIZER);
+  private final List<String> committed = new ArrayList<>();
+  private MonitorSettings settings;
+
+  static LongStream seeds() {
+    return LongStream.range(0, 30);
+  }
+
+  @AfterEach
+  void close() {
+    join.close();
+    windows.close();
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void goldInAnyOrderGivesTheScoresOfARecount(long seed) throws Exception {
+    Random random = new Random(seed);
+    configure("gold: {topic: gold, wait: 40s}", seed);
+    List<Event> events = requests(random);
+    Intake predictions = new Intake(settings, Intake.Kind.PREDICTION);
+    Intake gold = new Intake(settings, Intake.Kind.GOLD);
+    restart(random);
+
+    for (int next = 0, saved = 0; next < events.size(); ) {
+      Event event = events.get(next++);
+      join.process(List.of(arrival(event.model == null ? gold : predictions, event, next)));
+      int dice = random.nextInt(200);
+      if (dice < 40) {
+        watermark(event.readAt - LATENESS);
+      } else if (dice < 46) {
+        checkpoint();
+        saved = next;
+      } else if (dice < 48) {
+        restart(random);
+        next = saved;
+      }
+    }
+    checkpoint();
+    Recount recount = recount(events);
+    recount.check(committed);
+    watermark(Long.MAX_VALUE);
+    checkpoint();
+
+    recount.check(committed);
+    assertThat(Recount.last(committed).values()).allMatch(score -> score.get("final").asBoolean());
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void lateRecordsCountInTheTotalAndInOpenWindowsOnly(long seed) throws Exception {
+    Random random = new Random(seed);
+    configure("", seed);
+    Recount recount = new Recount(settings.windows());
+    restart(random);
+    long finalThrough = Long.MIN_VALUE;
+
+    for (long now = START; now < START + 300 * SECOND; now += random.nextInt(4000)) {
+      String model = "v" + random.nextInt(3);
+      long time = now - random.nextLong(90 * SECOND);
+      List<String> gold = random.nextInt(10) == 0 ? null : randomTags(random, 4);
+      List<String> predicted = randomTags(random, 4);
+      windows.process(update(model, time, gold, predicted));
+      recount.add(model, time, gold, predicted, false, finalThrough);
+      int dice = random.nextInt(100);
+      if (dice < 20) {
+        finalThrough = now - LATENESS;
+        watermark(finalThrough);
+      } else if (dice < 24) {
+        checkpoint();
+        restart(random);
+        // As after a restart whose first records are old ones.
+        watermark(START - 100 * SECOND);
+      }
+    }
+    checkpoint();
+
+    recount.check(committed);
+    long closed = finalThrough;
+    assertThat(Recount.last(committed).values())
+        .allMatch(
+            score ->
+                score.get("final").asBoolean()
+                    == (score.has("end")
+                        && Instant.parse(score.get("end").asText()).toEpochMilli() <= closed));
+  }
+
+  @Test
+  void modelsPastTheLimitGoOnAsOther() throws Exception {
+    configure("max_models: 2", 0);
+    join.restart(1);
+    windows.restart(1);
+    List<String> tags = List.of("B-PER");
+    for (String model : List.of("(other)", "a", "b", "c", "a")) {
+      windows.process(update(model, START, tags, tags));
+    }
+    checkpoint();
+
+    assertThat(windows.sideOutput(WindowOperator.OVERFLOW))
+        .extracting(Update::model)
+        .containsExactly("(other)", "(other)");
+    assertThat(Recount.last(committed).keySet())
+        .filteredOn(key -> key.endsWith("total"))
+        .containsExactly("a total", "b total");
+  }
+
+  @Test
+  void goldOfAnotherLengthIsRejectedAndItsCorrectionCounts() throws Exception {
+    configure("gold: {topic: gold, wait: 40s}", 0);
+    restart(new Random(0));
+    Intake gold = new Intake(settings, Intake.Kind.GOLD);
+    Event prediction = new Event(7, "v1", START, List.of("B-PER", "O"), 0);
+    Event wrong = new Event(7, null, START + 2, List.of("B-PER"), 0);
+    Event right = new Event(7, null, START + 1, List.of("B-PER", "B-LOC"), 0);
+
+    Arrival bad = arrival(gold, wrong, 1);
+    join.process(
+        List.of(arrival(new Intake(settings, Intake.Kind.PREDICTION), prediction, 5), bad));
+    join.process(List.of(arrival(gold, right, 2)));
+    checkpoint();
+
+    recount(List.of(prediction, right)).check(committed);
+    assertThat(join.sideOutput(MonitorOperator.REJECTS))
+        .singleElement()
+        .satisfies(
+            reject -> {
+              assertThat(reject.value()).isEqualTo(bad.bytes());
+              assertThat(reject.headers()).containsEntry("source", "gold");
+              assertThat(reject.headers().get("reason"))
+                  .contains("prediction", "offset 5", "1 gold tags but 2 predicted");
+            });
+  }
+
+  /**
+   * Each request has up to four predictions, perhaps two by one model, and up to three gold
+   * records, some too early or too late. None is read more than the lateness after its time.
+   */
+  private static List<Event> requests(Random random) {
+    List<Event> events = new ArrayList<>();
+    for (int id = 0; id < 60; id++) {
+      long asked = START + random.nextLong(300 * SECOND);
+      for (int i = random.nextInt(5); i > 0; i--) {
+        events.add(event(random, id, "v" + random.nextInt(3), asked + random.nextInt(3) * 9000L));
+      }
+      for (int i = random.nextInt(4); i > 0; i--) {
+        // Steps of 10 s meet the wait exactly, and the last digits keep the times distinct.
+        events.add(event(random, id, null, asked + random.nextInt(-6, 7) * (10 * SECOND) + i - 2));
+      }
+    }
+    events.sort(Comparator.comparingLong(Event::readAt));
+    return events;
+  }
+
+  private static Event event(Random random, int id, String model, long time) {
+    // Some come from a partition that is far ahead of the others.
+    long delay =
+        random.nextInt(5) == 0 ? -random.nextLong(200 * SECOND) : random.nextLong(LATENESS + 1);
+    return new Event(id, model, time, randomTags(random, 2), time + delay);
+  }
+
+  private Recount recount(List<Event> events) {
+    Recount recount = new Recount(settings.windows());
+    for (Event prediction : events) {
+      if (prediction.model != null) {
+        List<List<String>> gold =
+            events.stream()
+                .filter(event -> event.model == null && event.id == prediction.id)
+                .filter(event -> Math.abs(event.time - prediction.time) <= WAIT)
+                .sorted(Comparator.comparingLong(Event::time).reversed())
+                .map(Event::tags)
+                .distinct()
+                .toList();
+        List<String> newest = gold.isEmpty() ? null : gold.get(0);
+        recount.add(prediction.model, prediction.time, newest, prediction.tags, gold.size() > 1);
+      }
+    }
+    return recount;
+  }
+
+  private static Arrival arrival(Intake intake, Event event, long offset) {
+    String side =
+        event.model == null ? "\"gold\"" : "\"model\": \"" + event.model + "\", \"predicted\"";
+    byte[] record =
+        "{\"id\": %s, %s: %s}".formatted(event.id, side, json(event.tags)).getBytes(UTF_8);
+    intake.read(record, 0, record.length, event.time, event.time);
+    return intake.toArrival(new Stamp(event.time, event.time, 0, offset, 0), record);
+  }
+
+  private List<Update> update(String model, long time, List<String> gold, List<String> predicted) {
+    byte[] record =
+        "{\"model\": \"%s\", \"gold\": %s, \"predicted\": %s}"
+            .formatted(model, gold == null ? null : json(gold), json(predicted))
+            .getBytes(UTF_8);
+    Intake intake = new Intake(settings, Intake.Kind.PREDICTION);
+    intake.read(record, 0, record.length, time, time);
+    Updates updates = new Updates(settings.windows());
+    intake.addTo(updates);
+    List<Update> drained = new ArrayList<>();
+    updates.drain(drained::add);
+    return drained;
+  }
+
+  private void configure(String more, long seed) {
+    String windowList = WINDOWS.get((int) (seed % WINDOWS.size()));
+    String yaml = "name: ner\ninput: {topic: in}\nwindows: " + windowList + "\n" + more;
+    settings = MonitorSettings.read(Section.parse(Path.of("ner.yaml"), yaml));
+  }
+
+  private void restart(Random random) throws Exception {
+    join.restart(random.nextInt(1, 4));
+    windows.restart(random.nextInt(1, 4));
+  }
+
+  private void watermark(long time) throws Exception {
+    join.watermark(time);
+    windows.process(join.take());
+    windows.watermark(time);
+  }
+
+  private void checkpoint() throws Exception {
+    join.checkpoint();
+    windows.process(join.take());
+    windows.checkpoint();
+    windows.take().forEach(record -> committed.add(new String(record.value(), UTF_8)));
+  }
+
+  private JoinOperator joinOperator() {
+    return new JoinOperator(settings, status(), new Rejects("rejected", 1 << 20));
+  }
+
+  private WindowOperator windowOperator() {
+    return new WindowOperator(settings, status(), false);
+  }
+
+  private Status status() {
+    return new Status(settings.job(), 1, "run", true, "step");
+  }
+}
