@@ -14,6 +14,7 @@ public abstract sealed class BinMapper permits NumericalMapper, CategoricalMappe
 
   private final int binCount;
   private final MissingType missingType;
+  private final int mostFrequentBin;
   private final BinStatistics statistics;
 
   BinMapper(int binCount, MissingType missingType, BinStatistics fitted) {
@@ -30,6 +31,7 @@ public abstract sealed class BinMapper permits NumericalMapper, CategoricalMappe
     }
     this.binCount = binCount;
     this.missingType = missingType;
+    this.mostFrequentBin = fitted.mostFrequentBin();
     this.statistics = copy(fitted);
   }
 
@@ -107,7 +109,7 @@ public abstract sealed class BinMapper permits NumericalMapper, CategoricalMappe
   }
 
   public final int mostFrequentBin() {
-    return statistics.mostFrequentBin();
+    return mostFrequentBin;
   }
 
   public final double sparseRate() {
@@ -131,6 +133,14 @@ public abstract sealed class BinMapper permits NumericalMapper, CategoricalMappe
     int frequent = mostFrequentBin();
     int isFrequent = ((bin ^ frequent) - 1) >> 31;
     return (bin + Math.min(frequent, 1)) & ~isFrequent;
+  }
+
+  final void encode(int[] bins) {
+    if (mostFrequentBin > 0) {
+      for (int i = 0; i < bins.length; i++) {
+        bins[i] = encode(bins[i]);
+      }
+    }
   }
 
   final int decode(int code) {

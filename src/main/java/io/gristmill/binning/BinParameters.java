@@ -65,6 +65,9 @@ public final class BinParameters implements Serializable {
     linearTree = flag(Parameter.LINEAR_TREE);
     twoRound = flag(Parameter.TWO_ROUND);
     header = flag(Parameter.HEADER);
+    if (linearTree && zeroAsMissing) {
+      throw new SettingsException("LightGBM refuses linear_tree with zero_as_missing; drop one");
+    }
   }
 
   /** Parses words such as {@code max_bin=63} and {@code categorical_feature=0,4,7}. */

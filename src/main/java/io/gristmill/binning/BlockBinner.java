@@ -2,170 +2,157 @@ package io.gristmill.binning;
 
 import com.carrotsearch.hppc.IntArrayList;
 import io.gristmill.DataException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Bins one block of rows, a feature at a time so that its bounds stay in the cache. Features go by
- * their number among the used columns.
+ * Bins blocks of rows into columns of single features. Thread-safe.
+ *
+ * <p>Most sparse features cost nothing where they are absent, so the work on a block grows with its
+ * entries and not with the number of columns. The others are <em>full</em>: they are stored
+ * densely, or their zero has a code. Each of their rows is visited, whether the block gives it or
+ * not.
  */
 final class BlockBinner {
-  /** The codes of each densely stored feature. */
-  final @Nullable Codes[] dense;
+  record Packed(int column, DenseCodes codes) {}
 
-  /** The other features' codes: feature f has the entries from {@code ends[f - 1]} to its end. */
-  final int[] ends;
+  /** Raw values are listed in the order of {@link DatasetSchema#rawColumns}. */
+  record Binned(List<Packed> dense, CellList sparse, float[][] rawValues) {}
 
-  int[] rows;
-  int[] codes;
+  private static final int UNLISTED = -1;
 
-  private final RowBlock block;
-  private final RowBlock.@Nullable Dense[] given;
-  private final Transposed sparse;
-  private final int[] scratch;
-  private int size;
+  private final BinMapper[] mappers;
+  private final int[] fullColumns;
+  private final int[] fullPlaces;
+  private final int[] rawColumns;
+  private final int[] rawPlaces;
 
-  BlockBinner(RowBlock block, int[] featureOfColumn, int features) {
-    this.block = block;
-    dense = new Codes[features];
-    ends = new int[features];
-    given = new RowBlock.Dense[features];
+  BlockBinner(DatasetSchema schema) {
+    mappers = schema.mappers().toArray(new BinMapper[0]);
+    IntArrayList full = new IntArrayList();
+    for (int column : schema.innerOrder()) {
+      BinMapper mapper = mappers[column];
+      if (!mapper.isSparse() || mapper.defaultBin() != mapper.mostFrequentBin()) {
+        full.add(column);
+      }
+    }
+    fullColumns = full.toArray();
+    fullPlaces = placesOf(fullColumns);
+    rawColumns = schema.rawColumns();
+    rawPlaces = placesOf(rawColumns);
+  }
+
+  Binned bin(RowBlock block) {
+    Binned binned = new Binned(new ArrayList<>(), new CellList(), rawValues(block));
+    BitSet given = new BitSet();
+    int[] bins = new int[block.size()];
     for (RowBlock.Dense part : block.dense) {
-      int feature = part.column() < featureOfColumn.length ? featureOfColumn[part.column()] : -1;
-      if (feature >= 0) {
-        given[feature] = part;
+      if (part.column() < mappers.length && !mappers[part.column()].isTrivial()) {
+        given.set(part.column());
+        binColumn(part, block, bins);
+        store(part.column(), bins, binned);
       }
     }
-    sparse = Transposed.of(block.sparse, block.from, block.to, featureOfColumn, features);
-    rows = new int[sparse.rows().length];
-    codes = new int[rows.length];
-    scratch = new int[block.size()];
+    int[][] fullBins = new int[fullColumns.length][0];
+    for (int place = 0; place < fullBins.length; place++) {
+      if (!given.get(fullColumns[place])) {
+        fullBins[place] = new int[block.size()];
+        Arrays.fill(fullBins[place], mappers[fullColumns[place]].defaultBin());
+      }
+    }
+    for (RowBlock.Sparse part : block.sparse) {
+      binEntries(part, block, fullBins, binned.sparse());
+    }
+    for (int place = 0; place < fullBins.length; place++) {
+      if (!given.get(fullColumns[place])) {
+        store(fullColumns[place], fullBins[place], binned);
+      }
+    }
+    return binned;
   }
 
-  /** Bins the next feature, for dense or for sparse storage. */
-  void bin(int feature, BinMapper mapper, boolean storedSparsely) {
-    RowBlock.Dense part = given[feature];
-    if (part == null && storedSparsely && mapper.defaultBin() == mapper.mostFrequentBin()) {
-      binEntries(feature, mapper);
-    } else {
-      if (part == null) {
-        binSpread(feature, mapper);
-      } else {
-        binGiven(part, mapper);
-      }
-      encode(mapper);
-      if (storedSparsely) {
-        keepOccupiedRows();
-      } else {
-        DenseCodes column = new DenseCodes(DenseCodes.bitsFor(mapper.codeRange()));
-        column.setAll(0, scratch, 0, scratch.length);
-        dense[feature] = column;
-      }
-    }
-    ends[feature] = size;
-  }
-
-  /** A feature's values themselves, for {@code linear_tree}. */
-  float[] rawValues(int feature) {
-    float[] raw = new float[block.size()];
-    RowBlock.Dense part = given[feature];
-    if (part == null) {
-      for (int i = sparse.starts()[feature]; i < sparse.starts()[feature + 1]; i++) {
-        raw[sparse.rows()[i]] = (float) sparse.values()[i];
-      }
-      return raw;
-    }
+  private void binColumn(RowBlock.Dense part, RowBlock block, int[] bins) {
+    BinMapper mapper = mappers[part.column()];
     double[] values = part.values();
-    if (values == null) {
-      throw new DataException("linear_tree needs the values of column " + part.column());
+    if (values != null) {
+      mapper.bin(values, block.from, block.to, bins, 0);
+      return;
     }
-    for (int row = 0; row < raw.length; row++) {
-      raw[row] = (float) values[block.from + row];
+    int[] ready = Objects.requireNonNull(part.bins());
+    for (int row = 0; row < bins.length; row++) {
+      bins[row] = Objects.checkIndex(ready[block.from + row], mapper.binCount());
+    }
+  }
+
+  private void binEntries(RowBlock.Sparse part, RowBlock block, int[][] fullBins, CellList cells) {
+    int first = part.offsets()[block.from];
+    int[] bins = new int[part.offsets()[block.to] - first];
+    new EntryBinner(mappers)
+        .bin(
+            part.firstColumn(), part.indices(), part.values(), first, first + bins.length, bins, 0);
+    cells.reserve(bins.length);
+    for (int row = block.from; row < block.to; row++) {
+      int end = part.endOfKnown(row, mappers.length);
+      for (int entry = part.offsets()[row]; entry < end; entry++) {
+        int column = part.firstColumn() + part.indices()[entry];
+        int place = fullPlaces[column];
+        if (place == UNLISTED) {
+          cells.add(column, row - block.from, bins[entry - first]);
+        } else {
+          fullBins[place][row - block.from] = bins[entry - first];
+        }
+      }
+    }
+  }
+
+  /** Stores a bin for every row, and uses the array up. */
+  private void store(int column, int[] bins, Binned binned) {
+    BinMapper mapper = mappers[column];
+    if (mapper.isSparse()) {
+      binned.sparse().addOccupied(column, bins, mapper.mostFrequentBin());
+    } else {
+      mapper.encode(bins);
+      binned.dense().add(new Packed(column, DenseCodes.of(bins, mapper.codeRange())));
+    }
+  }
+
+  private float[][] rawValues(RowBlock block) {
+    float[][] raw = new float[rawColumns.length][block.size()];
+    for (int row = block.from; raw.length > 0 && row < block.to; row++) {
+      for (RowBlock.Dense part : block.dense) {
+        double[] values = part.values();
+        if (values != null) {
+          keepRaw(raw, part.column(), row - block.from, values[row]);
+        } else if (part.column() < rawPlaces.length && rawPlaces[part.column()] >= 0) {
+          throw new DataException("linear_tree needs the values of column " + part.column());
+        }
+      }
+      for (RowBlock.Sparse part : block.sparse) {
+        for (int entry = part.offsets()[row]; entry < part.offsets()[row + 1]; entry++) {
+          long column = (long) part.firstColumn() + part.indices()[entry];
+          keepRaw(raw, column, row - block.from, part.values()[entry]);
+        }
+      }
     }
     return raw;
   }
 
-  Metadata metadata() {
-    double[] labels = block.labels;
-    double[] weights = block.weights;
-    long[] ids = block.queries;
-    IntArrayList boundaries = new IntArrayList();
-    if (ids != null) {
-      for (int row = block.from; row < block.to; row++) {
-        if (row == block.from || ids[row] != ids[row - 1]) {
-          boundaries.add(row - block.from);
-        }
-      }
-      boundaries.add(block.size());
-    }
-    return new Metadata(
-        labels == null ? new float[block.size()] : cleaned(labels),
-        weights == null ? new float[0] : cleaned(weights),
-        boundaries.toArray());
-  }
-
-  private float[] cleaned(double[] values) {
-    float[] cleaned = new float[block.size()];
-    for (int row = 0; row < cleaned.length; row++) {
-      cleaned[row] = Metadata.cleaned(values[block.from + row]);
-    }
-    return cleaned;
-  }
-
-  /** The usual sparse feature: an absent entry is at the most frequent bin, and needs no work. */
-  private void binEntries(int feature, BinMapper mapper) {
-    int from = sparse.starts()[feature];
-    int to = sparse.starts()[feature + 1];
-    mapper.bin(sparse.values(), from, to, scratch, 0);
-    reserve(to - from);
-    for (int i = from; i < to; i++) {
-      keep(sparse.rows()[i], mapper.encode(scratch[i - from]));
+  private void keepRaw(float[][] raw, long column, int row, double value) {
+    if (column < rawPlaces.length && rawPlaces[(int) column] >= 0) {
+      raw[rawPlaces[(int) column]][row] = (float) value;
     }
   }
 
-  private void binSpread(int feature, BinMapper mapper) {
-    Arrays.fill(scratch, mapper.defaultBin());
-    for (int i = sparse.starts()[feature]; i < sparse.starts()[feature + 1]; i++) {
-      scratch[sparse.rows()[i]] = mapper.bin(sparse.values()[i]);
+  /** For each column, its place in the list. */
+  private int[] placesOf(int[] listed) {
+    int[] places = new int[mappers.length];
+    Arrays.fill(places, UNLISTED);
+    for (int place = 0; place < listed.length; place++) {
+      places[listed[place]] = place;
     }
-  }
-
-  private void binGiven(RowBlock.Dense part, BinMapper mapper) {
-    double[] values = part.values();
-    if (values != null) {
-      mapper.bin(values, block.from, block.to, scratch, 0);
-      return;
-    }
-    int[] bins = Objects.requireNonNull(part.bins());
-    for (int row = 0; row < scratch.length; row++) {
-      scratch[row] = Objects.checkIndex(bins[block.from + row], mapper.binCount());
-    }
-  }
-
-  private void encode(BinMapper mapper) {
-    for (int row = 0; mapper.mostFrequentBin() > 0 && row < scratch.length; row++) {
-      scratch[row] = mapper.encode(scratch[row]);
-    }
-  }
-
-  private void keepOccupiedRows() {
-    reserve(scratch.length);
-    for (int row = 0; row < scratch.length; row++) {
-      keep(row, scratch[row]);
-    }
-  }
-
-  private void keep(int row, int code) {
-    rows[size] = row;
-    codes[size] = code;
-    size += Math.min(code, 1);
-  }
-
-  private void reserve(int more) {
-    if (size + more > rows.length) {
-      rows = Arrays.copyOf(rows, Math.max(size + more, rows.length + rows.length / 2));
-      codes = Arrays.copyOf(codes, rows.length);
-    }
+    return places;
   }
 }

@@ -15,15 +15,16 @@ import org.jspecify.annotations.Nullable;
  * for one thread at a time.
  */
 public final class DatasetBuilder {
-  private static final int SLICE_ROWS = 4096;
+  private static final int SLICE_ROWS = 2048;
 
   private final DatasetSchema schema;
+  private final BlockBinner binner;
   private final MetadataBuilder metadata = new MetadataBuilder();
 
-  // Each feature has a column of its own until build() bundles them. Features are in column order.
-  private final int[] featureOfColumn;
-  private final BinMapper[] mappers;
+  /** Each column has its own storage until {@link #build} bundles them. */
   private final Codes[] stored;
+
+  private final PendingCells pending;
   private final int[] rawColumns;
   private final FloatArrayList[] rawValues;
 
@@ -34,23 +35,15 @@ public final class DatasetBuilder {
   /** Rows that are binned and wait for their turn. A piece does not refer to its block. */
   public static final class Piece {
     private final DatasetSchema schema;
-    private final @Nullable Codes[] dense;
-    private final int[] ends;
-    private final int[] rows;
-    private final int[] codes;
-    private final float[][] rawValues;
+    private final BlockBinner.Binned binned;
     private final Metadata metadata;
     private final @Nullable Long firstQuery;
     private final @Nullable Long lastQuery;
 
-    private Piece(DatasetSchema schema, RowBlock block, BlockBinner binned, float[][] rawValues) {
+    private Piece(DatasetSchema schema, RowBlock block, BlockBinner.Binned binned) {
       this.schema = schema;
-      this.rawValues = rawValues;
-      dense = binned.dense;
-      ends = binned.ends;
-      rows = binned.rows;
-      codes = binned.codes;
-      metadata = binned.metadata();
+      this.binned = binned;
+      metadata = Metadata.of(block);
       long[] queries = block.size() == 0 ? null : block.queries;
       firstQuery = queries == null ? null : queries[block.from];
       lastQuery = queries == null ? null : queries[block.to - 1];
@@ -63,17 +56,15 @@ public final class DatasetBuilder {
 
   public DatasetBuilder(DatasetSchema schema) {
     this.schema = schema;
+    binner = new BlockBinner(schema);
     layouts = schema.groups();
-    int[] used = schema.innerOrder();
-    Arrays.sort(used);
-    mappers = schema.mappersOf(used).toArray(new BinMapper[0]);
-    featureOfColumn = new int[schema.names().size()];
-    Arrays.fill(featureOfColumn, -1);
-    stored = new Codes[used.length];
-    for (int feature = 0; feature < used.length; feature++) {
-      featureOfColumn[used[feature]] = feature;
-      stored[feature] = Codes.of(mappers[feature]);
+    stored = new Codes[schema.names().size()];
+    // Trivial columns have only their most frequent bin, so nothing is ever stored for them.
+    Arrays.fill(stored, Codes.of(BinMapper.trivial()));
+    for (int column : schema.innerOrder()) {
+      stored[column] = Codes.of(schema.mappers().get(column));
     }
+    pending = new PendingCells(schema.mappers(), stored);
     rawColumns = schema.rawColumns();
     rawValues = new FloatArrayList[rawColumns.length];
     for (int i = 0; i < rawValues.length; i++) {
@@ -92,15 +83,7 @@ public final class DatasetBuilder {
 
   /** Bins rows without appending them. Thread-safe. */
   public Piece piece(RowBlock block) {
-    BlockBinner binner = new BlockBinner(block, featureOfColumn, mappers.length);
-    for (int feature = 0; feature < mappers.length; feature++) {
-      binner.bin(feature, mappers[feature], stored[feature] instanceof SparseCodes);
-    }
-    float[][] raw = new float[rawColumns.length][];
-    for (int i = 0; i < raw.length; i++) {
-      raw[i] = binner.rawValues(featureOfColumn[rawColumns[i]]);
-    }
-    return new Piece(schema, block, binner, raw);
+    return new Piece(schema, block, binner.bin(block));
   }
 
   /** Appends rows that a builder of the same schema has binned. */
@@ -113,17 +96,12 @@ public final class DatasetBuilder {
     }
     int at = begin(piece.metadata, lastQuery != null && lastQuery.equals(piece.firstQuery));
     lastQuery = piece.lastQuery;
-    for (int feature = 0, entry = 0; feature < stored.length; entry = piece.ends[feature++]) {
-      Codes dense = piece.dense[feature];
-      if (dense != null) {
-        stored[feature].copyFrom(dense, piece.rows(), at);
-      } else if (entry < piece.ends[feature]) {
-        ((SparseCodes) stored[feature])
-            .appendAll(at, piece.rows, piece.codes, entry, piece.ends[feature]);
-      }
+    for (BlockBinner.Packed column : piece.binned.dense()) {
+      stored[column.column()].copyFrom(column.codes(), piece.rows(), at);
     }
+    pending.add(piece.binned.sparse(), at);
     for (int i = 0; i < rawValues.length; i++) {
-      rawValues[i].add(piece.rawValues[i], 0, piece.rows());
+      rawValues[i].add(piece.binned.rawValues()[i], 0, piece.rows());
     }
   }
 
@@ -139,6 +117,7 @@ public final class DatasetBuilder {
     }
     int at = begin(shard.metadata(), false);
     lastQuery = null;
+    pending.flush();
     List<GroupLayout> theirs = shard.schema().groups();
     for (int group = 0; group < theirs.size(); group++) {
       shard.groups().get(group).copyFeaturesTo(columnsOf(theirs.get(group)), at);
@@ -160,21 +139,24 @@ public final class DatasetBuilder {
   /** About how many bytes the rows so far take, in memory and in a file, without the mappers. */
   public long sizeInBytes() {
     long size = metadata.sizeInBytes() + (long) Float.BYTES * rawValues.length * rows();
-    for (Codes column : stored) {
-      size += column.sizeInBytes(rows());
+    for (GroupLayout layout : layouts) {
+      for (int column : layout.columns()) {
+        size += stored[column].sizeInBytes(rows());
+      }
     }
-    return size;
+    return size + pending.sizeInBytes();
   }
 
   /** Hands the rows over to a Dataset. The builder takes no more. */
   public Dataset build() {
     requireOpen();
     built = true;
+    pending.flush();
     BundleAssembler assembler = new BundleAssembler(schema, rows());
     for (GroupLayout layout : layouts) {
       assembler.add(layout, columnsOf(layout));
     }
-    float[][] raw = new float[featureOfColumn.length][0];
+    float[][] raw = new float[stored.length][0];
     for (int i = 0; i < rawColumns.length; i++) {
       raw[rawColumns[i]] = rawValues[i].toArray();
     }
@@ -198,7 +180,7 @@ public final class DatasetBuilder {
   private List<Codes> columnsOf(GroupLayout layout) {
     List<Codes> columns = new ArrayList<>(layout.columns().length);
     for (int column : layout.columns()) {
-      columns.add(stored[featureOfColumn[column]]);
+      columns.add(stored[column]);
     }
     return columns;
   }

@@ -27,6 +27,23 @@ final class DenseCodes extends Codes {
     return range <= 1 << 16 ? 16 : 32;
   }
 
+  /** Packs one code for each row. */
+  static DenseCodes of(int[] codes, int range) {
+    DenseCodes column = new DenseCodes(bitsFor(range));
+    column.reserve(codes.length);
+    byte[] bytes = column.bytes;
+    if (column.bits == 8) {
+      for (int row = 0; row < codes.length; row++) {
+        bytes[row] = (byte) codes[row];
+      }
+    } else {
+      for (int row = 0; row < codes.length; row++) {
+        column.set(row, codes[row]);
+      }
+    }
+    return column;
+  }
+
   static DenseCodes read(BinaryInput in, int bits, int rows, int range) throws IOException {
     DenseCodes codes = new DenseCodes(bits, in.bytes(length(rows, bits)));
     for (int row = 0; row < rows; row++) {
@@ -64,20 +81,6 @@ final class DenseCodes extends Codes {
       default -> {
         setShort(4 * row, code);
         setShort(4 * row + 2, code >> 16);
-      }
-    }
-  }
-
-  /** Sets the rows from {@code at} on to {@code codes[from..to)}. */
-  void setAll(int at, int[] codes, int from, int to) {
-    reserve(at + to - from);
-    if (bits == 8) {
-      for (int i = from; i < to; i++) {
-        bytes[at + i - from] = (byte) codes[i];
-      }
-    } else {
-      for (int i = from; i < to; i++) {
-        set(at + i - from, codes[i]);
       }
     }
   }

@@ -15,6 +15,33 @@ import java.util.Arrays;
 record Metadata(float[] labels, float[] weights, int[] queryBoundaries) {
   private static final float GREATEST = 1e38f;
 
+  static Metadata of(RowBlock block) {
+    double[] labels = block.labels;
+    double[] weights = block.weights;
+    long[] ids = block.queries;
+    IntArrayList boundaries = new IntArrayList();
+    if (ids != null) {
+      for (int row = block.from; row < block.to; row++) {
+        if (row == block.from || ids[row] != ids[row - 1]) {
+          boundaries.add(row - block.from);
+        }
+      }
+      boundaries.add(block.size());
+    }
+    return new Metadata(
+        labels == null ? new float[block.size()] : cleaned(labels, block),
+        weights == null ? new float[0] : cleaned(weights, block),
+        boundaries.toArray());
+  }
+
+  private static float[] cleaned(double[] values, RowBlock block) {
+    float[] cleaned = new float[block.size()];
+    for (int row = 0; row < cleaned.length; row++) {
+      cleaned[row] = cleaned(values[block.from + row]);
+    }
+    return cleaned;
+  }
+
   /** A label or a weight as LightGBM takes it from memory: finite, and 0 for NaN. */
   static float cleaned(double value) {
     float narrow = (float) value;

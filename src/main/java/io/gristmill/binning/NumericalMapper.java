@@ -1,16 +1,22 @@
 package io.gristmill.binning;
 
 import io.gristmill.DataException;
-import java.util.Arrays;
 import java.util.Objects;
 
 /**
- * Finds the first bound at or above a value, nearly always without a branch.
+ * Finds the first bound at or above a value, nearly always with one load and no branch, so that ten
+ * thousand features can share the cache.
  *
- * <p>The high word of a double ascends with its magnitude. Cut into equal cells between the least
- * and the greatest bound, it makes a logarithmic grid where the bounds span many octaves and a
- * linear one where they span few. Each cell, for each sign, knows the first bin that it touches.
- * Two compares settle the rest, and a binary search the rare cell that holds more bounds.
+ * <p>The high word of a double ascends with its magnitude, which lays a logarithmic grid over the
+ * bounds. A bias, added first, makes it as linear as the bounds need. A value's position on the
+ * grid is a cell and a 9-bit key. A cell is one long:
+ *
+ * <pre>
+ * | bounds in earlier cells: 14 bits | five lanes of 10 bits: 511 minus the key of a bound |
+ * </pre>
+ *
+ * Adding the value's key to all lanes at once sets the top bit of each whose bound lies below. A
+ * binary search settles the rare rest: equal keys, and cells with more bounds than lanes.
  */
 final class NumericalMapper extends BinMapper {
   static final NumericalMapper TRIVIAL =
@@ -19,67 +25,73 @@ final class NumericalMapper extends BinMapper {
           MissingType.NONE,
           new BinStatistics(0, 0, 0, 1, new int[0]));
 
-  private static final int CELLS_PER_BIN = 8;
+  private static final int KEY_BITS = 9;
+  private static final int MAX_KEY = (1 << KEY_BITS) - 1;
+  private static final int LANE_BITS = KEY_BITS + 1;
+  private static final int LANES = 5;
+  private static final int COUNT_SHIFT = LANES * LANE_BITS;
+  private static final int MAX_COUNT = (1 << (Long.SIZE - COUNT_SHIFT)) - 1;
+  private static final long LANE_ONES = ((1L << COUNT_SHIFT) - 1) / ((1 << LANE_BITS) - 1);
+  private static final long LANE_TOPS = LANE_ONES << KEY_BITS;
+  private static final long TOPS_BUT_LAST = LANE_TOPS >>> LANE_BITS;
 
-  /** Sparse features come by the thousand, and their tables share the cache. */
-  private static final int CELLS_PER_SPARSE_BIN = 2;
+  private static final double CELLS_PER_BIN = 3;
+  private static final double CELLS_PER_SPARSE_BIN = 0.625;
+  private static final int LONG_TAIL = 16;
 
-  private static final int MAX_CELLS = 1 << 16;
-  private static final int STEPS = 2;
-
-  /** Padded with infinity, so that the steps need no range check. */
   private final double[] bounds;
-
-  private final char[] firstBins;
-  private final int signMask;
+  private final long[] cells;
+  private final double bias;
+  private final long scale;
   private final int leastWord;
   private final int greatestWord;
-  private final int shift;
-  private final int negativeCells;
-  private final int lastBin;
-  private final int nanBin;
+  private final int origin;
   private final int defaultBin;
 
   NumericalMapper(double[] upperBounds, MissingType missingType, BinStatistics statistics) {
     super(checkedCount(upperBounds, missingType), missingType, statistics);
-    bounds = Arrays.copyOf(upperBounds, upperBounds.length + STEPS);
-    for (int bin = 0; bin < upperBounds.length; bin++) {
-      bounds[bin] += 0.0; // -0.0 becomes 0.0, or its difference from zero would have a sign
-    }
-    Arrays.fill(bounds, upperBounds.length, bounds.length, Double.POSITIVE_INFINITY);
-    lastBin = search(bounds, Double.POSITIVE_INFINITY, 0);
-    defaultBin = search(bounds, 0, 0);
-    nanBin = missingType == MissingType.NAN ? upperBounds.length : defaultBin;
+    bounds = upperBounds.clone();
+    defaultBin = search(0, 0);
 
-    int greatest =
-        lastBin == 0 ? 0 : Math.max(magnitude(bounds[0]), magnitude(bounds[lastBin - 1]));
-    greatestWord = greatest;
-    leastWord = leastMagnitude(bounds, lastBin, greatest);
-    int perBin = isSparse() ? CELLS_PER_SPARSE_BIN : CELLS_PER_BIN;
-    int budget = (int) Math.min(MAX_CELLS, 2L * perBin * upperBounds.length);
-    shift = Integer.SIZE - Integer.numberOfLeadingZeros((greatestWord - leastWord) / budget);
-    int cells = ((greatestWord - leastWord) >> shift) + 1;
-    boolean signed = bounds[0] < 0;
-    signMask = signed ? Integer.MAX_VALUE : -1;
-    negativeCells = signed ? cells : 0;
-    firstBins = new char[cells + negativeCells];
-    fillCells(cells);
+    // The bounds around zero are kept off the grid, which they would stretch over 100 octaves.
+    int negatives = search(-ZERO, 0);
+    int positivesStart = search(Math.nextUp(ZERO), 0);
+    int end = search(Double.POSITIVE_INFINITY, 0);
+    double[] sizes = sortedMagnitudes(negatives, positivesStart, end);
+    bias = bias(sizes);
+    int margin = (word(sizes[sizes.length - 1]) - word(sizes[0])) / 64 + 1;
+    leastWord = word(sizes[0]) - margin;
+    greatestWord = (int) Math.min(Integer.MAX_VALUE, (long) word(sizes[sizes.length - 1]) + margin);
+    double perBin = isSparse() ? CELLS_PER_SPARSE_BIN : CELLS_PER_BIN;
+    int perSign = (int) (perBin * Math.min(end, MAX_COUNT)) / (negatives > 0 ? 2 : 1) + 1;
+    scale = ((((long) perSign << KEY_BITS) - 2) << 32) / ((long) greatestWord - leastWord);
+    // Without negative bounds, one empty cell takes all negative values.
+    int negativeCells = negatives > 0 ? perSign : 1;
+    origin = negativeCells << KEY_BITS;
+    cells = new long[negativeCells + perSign];
+    fillCells(0, negativeCells, 0, negatives);
+    fillCells(negativeCells, cells.length, positivesStart, end);
   }
 
   @Override
   public int bin(double value) {
-    long bits = Double.doubleToRawLongBits(value);
-    int word = (int) (bits >> 32);
-    int cell = (Math.min(Math.max(word & signMask, leastWord), greatestWord) - leastWord) >> shift;
-    int bin = firstBins[cell + (negativeCells & (word >> 31))];
-    // The sign of a difference is a compare that the compiler cannot turn into a branch.
-    bin += (int) (Double.doubleToRawLongBits(bounds[bin] - value) >>> 63);
-    bin += (int) (Double.doubleToRawLongBits(bounds[bin] - value) >>> 63);
-    if (value > bounds[bin]) {
-      return search(bounds, value, bin);
+    int position = position(value);
+    return bin(value, position, cell(position));
+  }
+
+  long cell(int position) {
+    return cells[position >> KEY_BITS];
+  }
+
+  /** The last step of a look-up, for a caller that has fetched many cells at once. */
+  int bin(double value, int position, long cell) {
+    if (!(Math.abs(value) > ZERO)) {
+      return binNearZero(value);
     }
-    int nanMask = (int) ((0x7FF0_0000_0000_0000L - (bits & Long.MAX_VALUE)) >> 63);
-    return (Math.min(bin, lastBin) & ~nanMask) | (nanBin & nanMask);
+    long sums = cell + (position & MAX_KEY) * LANE_ONES;
+    long below = sums & TOPS_BUT_LAST;
+    int bin = (int) (cell >>> COUNT_SHIFT) + Long.bitCount(below);
+    return ((sums + LANE_ONES) & LANE_TOPS) == below ? bin : search(value, bin);
   }
 
   @Override
@@ -91,7 +103,7 @@ final class NumericalMapper extends BinMapper {
 
   @Override
   public double value(int bin) {
-    return Objects.checkIndex(bin, binCount()) < bounds.length - STEPS ? bounds[bin] : Double.NaN;
+    return Objects.checkIndex(bin, binCount()) < bounds.length ? bounds[bin] : Double.NaN;
   }
 
   @Override
@@ -101,11 +113,7 @@ final class NumericalMapper extends BinMapper {
 
   @Override
   public double[] upperBounds() {
-    return Arrays.copyOf(bounds, bounds.length - STEPS);
-  }
-
-  private static int search(double[] bounds, double value, int from) {
-    return search(bounds, value, from, bounds.length - 1);
+    return bounds.clone();
   }
 
   /** The first index from {@code from} to {@code last} whose bound is not below the value. */
@@ -123,41 +131,63 @@ final class NumericalMapper extends BinMapper {
     return low;
   }
 
-  /** Walks the cells from the most negative to the most positive, and the bins with them. */
-  private void fillCells(int cells) {
-    int bin = 0;
-    for (int cell = negativeCells - 2; cell >= 0; cell--) {
-      bin = advance(bin, -edge(cell + 1));
-      firstBins[cells + cell] = (char) Math.min(bin, Character.MAX_VALUE);
+  private int search(double value, int from) {
+    return search(bounds, value, from, bounds.length - 1);
+  }
+
+  private int binNearZero(double value) {
+    if (Double.isNaN(value)) {
+      return missingType() == MissingType.NAN ? bounds.length : defaultBin;
     }
-    for (int cell = negativeCells > 0 ? 0 : 1; cell < cells; cell++) {
-      bin = advance(bin, cell == 0 ? 0 : edge(cell));
-      firstBins[cell] = (char) Math.min(bin, Character.MAX_VALUE);
+    return value == 0 ? defaultBin : search(value, 0);
+  }
+
+  /** Never falls as the value rises, which is all that a right answer needs of the grid. */
+  int position(double value) {
+    long word = Math.min(Math.max(word(value), leastWord), greatestWord);
+    int distance = (int) (((word - leastWord) * scale) >>> 32);
+    int sign = (int) (Double.doubleToRawLongBits(value) >> 63);
+    return Math.max(0, origin + (distance ^ sign));
+  }
+
+  private int word(double value) {
+    return (int) (Double.doubleToRawLongBits(Math.abs(value) + bias) >> 32);
+  }
+
+  private void fillCells(int fromCell, int toCell, int fromBin, int toBin) {
+    int bin = fromBin;
+    int position = bin < toBin ? position(bounds[bin]) : Integer.MAX_VALUE;
+    for (int cell = fromCell; cell < toCell; cell++) {
+      int before = bin;
+      long lanes = 0;
+      while (position >> KEY_BITS == cell) {
+        if (bin - before < LANES) {
+          lanes |= (long) (MAX_KEY - (position & MAX_KEY)) << ((bin - before) * LANE_BITS);
+        }
+        position = ++bin < toBin ? position(bounds[bin]) : Integer.MAX_VALUE;
+      }
+      // Where the count does not fit, a last lane that every key reaches leads to the search.
+      long alwaysSearch = (long) MAX_KEY << (COUNT_SHIFT - LANE_BITS);
+      cells[cell] = before > MAX_COUNT ? alwaysSearch : ((long) before << COUNT_SHIFT) | lanes;
     }
   }
 
-  private double edge(int cell) {
-    return Double.longBitsToDouble((long) (leastWord + (cell << shift)) << 32);
-  }
-
-  private int advance(int from, double value) {
-    int bin = from;
-    while (value > bounds[bin]) {
-      bin++;
+  /** The magnitudes of the bounds on the grid; a stand-in if there are none. */
+  private double[] sortedMagnitudes(int negatives, int positivesStart, int end) {
+    double[] sizes = new double[negatives + end - positivesStart];
+    for (int i = 0, left = negatives - 1, right = positivesStart; i < sizes.length; i++) {
+      boolean takeLeft = left >= 0 && (right == end || -bounds[left] < bounds[right]);
+      sizes[i] = takeLeft ? -bounds[left--] : bounds[right++];
     }
-    return bin;
+    return sizes.length == 0 ? new double[] {1} : sizes;
   }
 
-  /** Leaves out the two bounds around zero, which would stretch the grid over a hundred octaves. */
-  private static int leastMagnitude(double[] bounds, int count, int greatest) {
-    int below = search(bounds, -ZERO, 0) - 1;
-    int above = search(bounds, Math.nextUp(ZERO), 0);
-    int least = below >= 0 ? magnitude(bounds[below]) : greatest;
-    return above < count ? Math.min(least, magnitude(bounds[above])) : least;
-  }
-
-  private static int magnitude(double value) {
-    return (int) (Double.doubleToRawLongBits(value) >> 32) & Integer.MAX_VALUE;
+  /** Gives the first octave to the nearer half of the bounds, or to a few before a long tail. */
+  private static double bias(double[] sizes) {
+    double half = sizes[sizes.length / 2] - sizes[0];
+    boolean longTail = (sizes[sizes.length - 1] - sizes[0]) / LONG_TAIL > half;
+    double octave = longTail ? sizes[sizes.length / LONG_TAIL + 1] - sizes[0] : half;
+    return octave > 0 ? octave - sizes[0] : 0;
   }
 
   private static int checkedCount(double[] bounds, MissingType missingType) {

@@ -18,7 +18,23 @@ public final class RowBlock {
   record Dense(int column, double @Nullable [] values, int @Nullable [] bins) {}
 
   /** Columns from the first on, in CSR form. */
-  record Sparse(int firstColumn, int[] offsets, int[] indices, double[] values) {}
+  record Sparse(int firstColumn, int[] offsets, int[] indices, double[] values) {
+
+    /** Checks a row's order, and finds where its entries for the first so many columns end. */
+    int endOfKnown(int row, int columns) {
+      int start = offsets[row];
+      int end = offsets[row + 1];
+      for (int entry = start, previous = -1; entry < end; previous = indices[entry++]) {
+        if (indices[entry] <= previous) {
+          throw new IllegalArgumentException("the indices of sparse row " + row + " do not ascend");
+        }
+      }
+      while (end > start && indices[end - 1] >= columns - firstColumn) {
+        end--;
+      }
+      return end;
+    }
+  }
 
   final int from;
   final int to;

@@ -72,10 +72,15 @@ final class SparseCodes extends Codes {
     }
   }
 
-  /** Appends the entries {@code [from, to)}, whose rows ascend and count from {@code at}. */
-  void appendAll(int at, int[] rows, int[] entryCodes, int from, int to) {
-    for (int entry = from; entry < to; entry++) {
-      append(at + rows[entry], entryCodes[entry]);
+  /**
+   * Adds one feature's cells after all the others: a row in the high word, a bin in the low one.
+   */
+  void appendAll(long[] cells, int from, int to, BinMapper mapper) {
+    for (int i = from; i < to; i++) {
+      int code = mapper.encode((int) cells[i]);
+      if (code != 0) {
+        append((int) (cells[i] >> 32), code);
+      }
     }
   }
 

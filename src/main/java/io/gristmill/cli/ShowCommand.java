@@ -36,6 +36,8 @@ final class ShowCommand implements Callable<Integer> {
     byte[] head = LocalFiles.head(file);
     if (ArrowSummary.recognises(file, head)) {
       ArrowSummary.print(file, out);
+    } else if (DatasetSummary.recognises(head)) {
+      DatasetSummary.print(file, out);
     } else if (TreeSummary.recognises(file, head)) {
       TreeSummary.print(file, out);
     } else if (DssmSummary.recognises(file, head)) {

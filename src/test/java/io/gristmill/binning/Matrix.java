@@ -31,7 +31,7 @@ record Matrix(double[] labels, double[][] columns) {
     double[] values = new double[indices.length];
     for (int row = from, size = 0; row < to; offsets[++row] = size) {
       for (int column = 0; column < columns.length; column++) {
-        if (columns[column][row] != 0) {
+        if (Double.doubleToRawLongBits(columns[column][row]) != 0) {
           indices[size] = column;
           values[size++] = columns[column][row];
         }
@@ -42,6 +42,13 @@ record Matrix(double[] labels, double[][] columns) {
 
   Dataset fit(BinParameters parameters) {
     return Dataset.of(dense(0, rows()), names(), parameters);
+  }
+
+  /** The schema as it is fitted, before any bundle is split. */
+  DatasetSchema schema(BinParameters parameters) {
+    ValueSample sample = new ValueSample(RowSample.of(rows(), parameters));
+    sample.pickFrom(0, dense(0, rows()));
+    return DatasetSchema.fit(sample, names(), rows(), parameters);
   }
 
   Dataset shard(DatasetSchema schema, int from, int to) {

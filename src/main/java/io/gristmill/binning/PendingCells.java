@@ -1,0 +1,85 @@
+package io.gristmill.binning;
+
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Holds cells back until each sparse column can take a run of them. Appending each cell at once, to
+ * one of thousands of columns, would miss the cache several times a cell.
+ */
+final class PendingCells {
+  private static final int CELLS_PER_COLUMN = 48;
+  private static final int MOST_CELLS = 1 << 22;
+
+  private final List<BinMapper> mappers;
+  private final Codes[] columns;
+  private final List<CellList> lists = new ArrayList<>();
+  private final IntArrayList firstRows = new IntArrayList();
+
+  /**
+   * The count of each column's cells, until a flush turns it into their start and then their end.
+   */
+  private final int[] places;
+
+  private long[] sorted = new long[0];
+  private int size;
+
+  PendingCells(List<BinMapper> mappers, Codes[] columns) {
+    this.mappers = mappers;
+    this.columns = columns;
+    places = new int[columns.length];
+  }
+
+  /** Adds cells whose rows count from {@code firstRow}, which lies past all earlier cells. */
+  void add(CellList cells, int firstRow) {
+    if (cells.size == 0) {
+      return;
+    }
+    lists.add(cells);
+    firstRows.add(firstRow);
+    size += cells.size;
+    for (int i = 0; i < cells.size; i++) {
+      places[cells.columns[i]]++;
+    }
+    if (size / CELLS_PER_COLUMN >= columns.length || size >= MOST_CELLS) {
+      flush();
+    }
+  }
+
+  /** About what the cells will take in their columns: a byte for the gap and one for the code. */
+  long sizeInBytes() {
+    return 2L * size;
+  }
+
+  void flush() {
+    if (sorted.length < size) {
+      sorted = new long[size + size / 4];
+    }
+    for (int column = 0, start = 0; column < places.length; column++) {
+      int count = places[column];
+      places[column] = start;
+      start += count;
+    }
+    for (int list = 0; list < lists.size(); list++) {
+      scatter(lists.get(list), (long) firstRows.get(list) << 32);
+    }
+    for (int column = 0, start = 0; column < places.length; start = places[column++]) {
+      if (start < places[column]) {
+        ((SparseCodes) columns[column])
+            .appendAll(sorted, start, places[column], mappers.get(column));
+      }
+    }
+    Arrays.fill(places, 0);
+    lists.clear();
+    firstRows.clear();
+    size = 0;
+  }
+
+  private void scatter(CellList list, long firstRow) {
+    for (int i = 0; i < list.size; i++) {
+      sorted[places[list.columns[i]]++] = firstRow + list.cells[i];
+    }
+  }
+}

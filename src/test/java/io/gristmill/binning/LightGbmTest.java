@@ -1,0 +1,223 @@
+package io.gristmill.binning;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.gristmill.testing.Extra;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Against the real LightGBM, on seeded random rows and parameters. */
+@Extra
+class LightGbmTest {
+  private static final int CONFIGURATIONS = Integer.getInteger("configurations", 150);
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  @TempDir Path scratch;
+
+  @Test
+  void randomConfigurationsGiveLightGbmsFile() throws Exception {
+    List<PeerFolder> folders = new ArrayList<>();
+    for (int seed = 0; seed < CONFIGURATIONS; seed++) {
+      Random random = new Random(31L * seed * seed + seed);
+      int rows = RandomData.oneOf(random, 30, 301, 2000, 2000, 21_001);
+      RandomData data = RandomData.of(random, rows, 1 + random.nextInt(rows == 2000 ? 250 : 20));
+      Matrix matrix = data.matrix();
+      BinParameters parameters = withForcedBounds(random, data.parameters(random), matrix, seed);
+      PeerFolder folder = folder(seed, matrix, parameters);
+      RowBlock block = random.nextBoolean() ? matrix.dense(0, rows) : matrix.sparse(0, rows);
+      Dataset ours = Dataset.of(block, matrix.names(), parameters);
+      assertThat(matrix.isStoredIn(ours)).as("seed %d loses no cell", seed).isTrue();
+      DatasetFile.write(ours, folder.ours());
+      folders.add(folder);
+    }
+    PeerFolder.run("construct", folders);
+
+    int identical = 0;
+    for (PeerFolder folder : folders) {
+      if (Files.mismatch(folder.ours(), folder.theirs()) < 0) {
+        identical++;
+      } else {
+        assertOnlyCollisionsDiffer(folder);
+      }
+    }
+    assertThat(identical).isGreaterThan(CONFIGURATIONS / 2);
+  }
+
+  @Test
+  void thirtyTwoBitStorageIsLightGbms() throws Exception {
+    double[] values = new Random(1).doubles(240_000).toArray();
+    double[] rare =
+        IntStream.range(0, values.length).mapToDouble(r -> r % 24 < 7 ? values[r] : 0).toArray();
+    double[] others =
+        IntStream.range(0, values.length).mapToDouble(r -> r % 5 == 0 ? r : 0).toArray();
+    Matrix matrix = new Matrix(values, new double[][] {values, rare, others});
+    BinParameters parameters =
+        BinParameters.parse(
+            List.of("max_bin=70000", "min_data_in_bin=1", "subsample_for_bin=240000"));
+    PeerFolder folder = folder(0, matrix, parameters);
+    Dataset ours = matrix.fit(parameters);
+    DatasetFile.write(ours, folder.ours());
+    PeerFolder.run("construct", List.of(folder));
+
+    assertThat(ours.groupOf(0).bits(ours.placeOf(0))).isEqualTo(32);
+    assertThat(ours.groupOf(1).bits(ours.placeOf(1))).isEqualTo(32);
+    assertThat(ours.groupOf(1).isSparse(ours.placeOf(1))).isTrue();
+    assertThat(Files.mismatch(folder.ours(), folder.theirs())).isEqualTo(-1);
+  }
+
+  @Test
+  void lightGbmTrainsOnMergedShardsAsOnRawRowsAndSplitsReachItsLeaves() throws Exception {
+    List<PeerFolder> folders = new ArrayList<>();
+    int splitBundles = 0;
+    for (int seed = 0; seed < 12; seed++) {
+      Random random = new Random(1000L * seed + 7);
+      RandomData data = RandomData.of(random, 3000, 25);
+      // A small sample bundles features that collide elsewhere.
+      BinParameters parameters =
+          data.defaults()
+              .with("bin_construct_sample_cnt", seed % 2 == 0 ? 200 : 3000)
+              .with("min_data_in_leaf", 5)
+              .with("zero_as_missing", seed % 3 == 0);
+      Matrix matrix = withoutExtremes(data.matrix());
+      // LightGBM would lose the cells that collide, unless it is told not to bundle.
+      PeerFolder folder = folder(seed, matrix, parameters.with("enable_bundle", false));
+      DatasetSchema schema = matrix.schema(parameters);
+      Dataset merged = mergeOfShards(matrix, schema, folder);
+      splitBundles += merged.groups().size() - schema.groups().size();
+      DatasetFile.write(merged, folder.ours());
+      folders.add(folder);
+    }
+    assertThat(splitBundles).isPositive();
+
+    List<String> answers = PeerFolder.run("train", folders).lines().toList();
+    assertThat(answers).hasSameSizeAs(folders);
+    for (int i = 0; i < folders.size(); i++) {
+      JsonNode answer = JSON.readTree(answers.get(i));
+      assertThat(JSON.convertValue(answer.get("ours"), double[].class))
+          .as("seed %d", i)
+          .isEqualTo(JSON.convertValue(answer.get("theirs"), double[].class));
+      assertLeaves(DatasetFile.read(folders.get(i).ours()), answer);
+    }
+  }
+
+  private static Dataset mergeOfShards(Matrix matrix, DatasetSchema schema, PeerFolder folder)
+      throws IOException {
+    int[] edges = {0, 777, 778, 2001, matrix.rows()};
+    List<Path> shards = new ArrayList<>();
+    for (int i = 1; i < edges.length; i++) {
+      shards.add(folder.path().resolve(i + ".bin"));
+      DatasetFile.write(matrix.shard(schema, edges[i - 1], edges[i]), shards.get(i - 1));
+    }
+    return DatasetFile.merge(shards);
+  }
+
+  private static void assertLeaves(Dataset dataset, JsonNode answer) {
+    for (int tree = 0; tree < answer.get("trees").size(); tree++) {
+      int[] leaves = new int[dataset.rows()];
+      replay(
+          dataset,
+          answer.get("trees").get(tree),
+          IntStream.range(0, leaves.length).toArray(),
+          leaves);
+      assertThat(leaves).isEqualTo(JSON.convertValue(answer.get("leaves").get(tree), int[].class));
+      assertThat(Arrays.stream(leaves).max().orElseThrow()).isGreaterThan(5);
+    }
+  }
+
+  private static void replay(Dataset dataset, JsonNode node, int[] rows, int[] leaves) {
+    if (node.has("leaf_index")) {
+      Arrays.stream(rows).forEach(row -> leaves[row] = node.get("leaf_index").asInt());
+      return;
+    }
+    int column = node.get("split_feature").asInt();
+    BinMapper mapper = dataset.schema().mappers().get(column);
+    FeatureGroup group = dataset.groupOf(column);
+    JsonNode threshold = node.get("threshold");
+    Split split =
+        mapper.isCategorical()
+            ? group.splitCategorical(dataset.placeOf(column), binsOf(mapper, threshold), rows)
+            : group.split(
+                dataset.placeOf(column),
+                mapper.bin(threshold.asDouble()),
+                node.get("default_left").asBoolean(),
+                rows);
+    replay(dataset, node.get("left_child"), split.left(), leaves);
+    replay(dataset, node.get("right_child"), split.right(), leaves);
+  }
+
+  /** A model lists categories, as in {@code 1||4||7}. */
+  private static int[] binsOf(BinMapper mapper, JsonNode categories) {
+    int[] words = new int[mapper.binCount() / 32 + 1];
+    for (String category : categories.asText().split("\\|\\|", -1)) {
+      int bin = mapper.bin(Double.parseDouble(category));
+      words[bin / 32] |= 1 << (bin % 32);
+    }
+    return words;
+  }
+
+  /** A model file caps its thresholds at 1e300, so greater values cannot be replayed. */
+  private static Matrix withoutExtremes(Matrix matrix) {
+    for (double[] column : matrix.columns()) {
+      Arrays.setAll(column, row -> Math.max(-1e30, Math.min(1e30, column[row])));
+    }
+    return matrix;
+  }
+
+  /** LightGBM's file has lost cells to a collision, and is otherwise ours with bundles unsplit. */
+  private static void assertOnlyCollisionsDiffer(PeerFolder folder) throws IOException {
+    Dataset ours = DatasetFile.read(folder.ours());
+    Dataset theirs = DatasetFile.read(folder.theirs());
+    String name = folder.path().getFileName().toString();
+    theirs.schema().requireSameBins(ours.schema());
+    assertThat(ours.schema().innerOrder()).as(name).isEqualTo(theirs.schema().innerOrder());
+    assertThat(ours.groups().size()).as(name).isGreaterThan(theirs.groups().size());
+    int lost = 0;
+    for (int column : ours.schema().innerOrder()) {
+      BinIterator our = ours.iterator(column);
+      BinIterator their = theirs.iterator(column);
+      for (int row = 0; row < ours.rows(); row++) {
+        if (our.get(row) != their.get(row)) {
+          lost++;
+          assertThat(their.get(row))
+              .as(name)
+              .isEqualTo(ours.schema().mappers().get(column).mostFrequentBin());
+        }
+      }
+    }
+    assertThat(lost).as(name).isPositive();
+  }
+
+  private BinParameters withForcedBounds(
+      Random random, BinParameters parameters, Matrix matrix, int seed) throws IOException {
+    if (random.nextInt(3) > 0) {
+      return parameters;
+    }
+    List<String> features = new ArrayList<>();
+    for (int column = 0; column < matrix.columns().length; column += 1 + random.nextInt(3)) {
+      String bounds =
+          random
+              .ints(1 + random.nextInt(6), -6, 7)
+              .mapToObj(n -> "" + n / 2.0)
+              .collect(joining(","));
+      features.add("{\"feature\": %d, \"bin_upper_bound\": [%s]}".formatted(column, bounds));
+    }
+    Path file = Files.writeString(scratch.resolve(seed + ".json"), features.toString());
+    return parameters.with("forcedbins_filename", file);
+  }
+
+  private PeerFolder folder(int seed, Matrix matrix, BinParameters parameters) throws IOException {
+    return PeerFolder.write(
+        scratch.resolve("seed" + seed), matrix.dense(0, matrix.rows()), parameters);
+  }
+}
