@@ -10,12 +10,17 @@ groups:
           summary: "{{ $value }} of {{ $labels.job_name }}'s own alerts are firing"
           description: "The dashboard and the topic {{ $labels.job_name }}.alerts say which."
 
-      # The whole 95% interval must be below the threshold, so that noise pages nobody.
+      # The whole 95% interval must be below the threshold, so that noise pages nobody. A retired
+      # model keeps its last score, so one that is an hour behind the others is left out.
       - alert: GristmillLowF1
         expr: |
           max by (job_name, model, window) (
             gristmill_model_window_f1_high{window!="total"} < 0.8
             and gristmill_model_window_gold >= 100
+            and (
+              gristmill_model_window_end > on (job_name, window) group_left ()
+              max by (job_name, window) (gristmill_model_window_end) - 3600
+            )
           )
         for: 2m
         labels: {severity: warning}

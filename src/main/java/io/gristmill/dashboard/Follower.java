@@ -12,7 +12,6 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -65,7 +64,7 @@ final class Follower implements AutoCloseable {
           view.setProblem("Kafka does not answer");
         } catch (InterruptException e) {
           return;
-        } catch (KafkaException e) {
+        } catch (RuntimeException e) {
           view.setProblem("cannot read from Kafka: " + e.getMessage());
           Thread.sleep(LOOK_AGAIN.toMillis());
         }

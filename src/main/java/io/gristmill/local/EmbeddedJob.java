@@ -18,6 +18,7 @@ import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.accumulators.StringifiedAccumulatorResult;
 import org.apache.flink.runtime.checkpoint.CheckpointStatsSnapshot;
@@ -80,6 +81,7 @@ final class EmbeddedJob implements AutoCloseable {
     FileUtils.deleteDirectory(scratch.toFile());
     Configuration options = Configuration.fromMap(CLUSTER);
     options.set(CoreOptions.TMP_DIRS, Files.createDirectories(scratch).toString());
+    options.set(WebOptions.TMP_DIR, scratch.toString());
     env.getConfiguration().toMap().forEach(options::setString);
     JobGraph graph = env.getStreamGraph().getJobGraph();
     MiniCluster cluster =

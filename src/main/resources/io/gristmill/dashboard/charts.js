@@ -72,7 +72,7 @@ export class ScoreChart extends Chart {
       ms: 1,
       padding: [10, 28, 0, 0],
       cursor: { y: false, points: { show: false }, drag: { x: false } },
-      scales: { x: { range: (plot, min, max) => timeRange(min, max) }, y: { range: (plot, min, max) => scoreRange(min, max) } },
+      scales: { x: { range: (plot, min, max) => timeRange(min, max) }, y: { range: () => scoreRange(this.lines) } },
       axes: [
         { ...axis, size: 30, space: 110, values: (plot, times, index, space, step) => times.map((time) => tick(time, step)) },
         { ...axis, size: 44, values: (plot, values) => values.map((value) => value.toFixed(2)) },
@@ -101,9 +101,14 @@ function timeRange(min, max) {
   return min === max ? [min - 30_000, max + 30_000] : [min, max];
 }
 
-function scoreRange(min, max) {
-  if (min == null) return [0, 1];
-  const margin = Math.max(0.02, (LEAST_SPAN - (max - min)) / 2);
+/** Fits the scores and their usual interval; one nearly empty window must not flatten the rest. */
+function scoreRange(lines) {
+  const points = lines.flatMap((line) => line.points).filter((point) => point.f1 != null);
+  if (points.length === 0) return [0, 1];
+  const scores = points.map((point) => point.f1);
+  const [min, max] = [Math.min(...scores), Math.max(...scores)];
+  const widths = points.map((point) => point.high - point.low).sort((a, b) => a - b);
+  const margin = Math.max(widths[widths.length >> 1], (LEAST_SPAN - (max - min)) / 2);
   return [Math.max(0, min - margin), Math.min(1, max + margin)];
 }
 

@@ -57,11 +57,13 @@ export class ScorePanels {
   }
 
   modelTable(models, charted, chosen) {
+    const newestStart = Math.max(...models.map((score) => Date.parse(score.start)));
     const rows = models.map((score) => {
+      const old = Date.parse(score.end) < newestStart && el("small.old", {}, `last scored ${clock(score.end)}`);
       const index = charted.indexOf(score.model);
       const dot = el("span.dot", { style: { background: index < 0 ? "" : colourOf(index) } });
       const isChosen = score.model === chosen?.model;
-      const button = el("button", { "aria-pressed": isChosen, "data-key": score.model }, dot, score.model);
+      const button = el("button", { "aria-pressed": isChosen, "data-key": score.model }, dot, score.model, old);
       return el(
         isChosen ? "tr.chosen" : "tr",
         { onclick: () => this.choose({ model: score.model }) },
