@@ -18,10 +18,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,11 +41,9 @@ public final class Shards {
     for (Path path : named) {
       files.addAll(Files.isDirectory(path) ? list(path) : List.of(path));
     }
-    Set<Path> seen = new HashSet<>();
+
     for (Path file : files) {
-      if (!seen.add(file.toRealPath())) {
-        throw new SettingsException(file + " is named twice, which would repeat its rows");
-      }
+
       if (Kind.of(file).orElse(kind) != kind) {
         throw new SettingsException(
             "cannot merge %s into %s; shards and the output are all .bin or all .arrow"

@@ -1,0 +1,111 @@
+package io.gristmill.feed.bins;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.gristmill.feed.bins.Drift.Reading;
+import io.gristmill.sample.Rows;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntFunction;
+import org.junit.jupiter.api.Test;
+
+class DriftTest {
+  private Binner binner;
+  private Drift drift;
+
+  private void fit(List<String> records) {
+    binner = new Binner(Fitted.stored(Fitted.fitter(records)), Fitted.SCHEMA);
+    drift = new Drift(binner);
+  }
+
+  /** As a slow stream does, of which every row is looked at. */
+  private void observe(List<String> records) {
+    for (int from = 0; from < records.size(); from += 500) {
+      Rows rows = Fitted.rows(records.subList(from, Math.min(records.size(), from + 500)));
+      binner.bin(rows);
+      drift.observe(rows);
+      drift.worst(1);
+    }
+  }
+
+  private Reading of(String feature) {
+    return drift.worst(100).stream()
+        .filter(r -> r.feature().equals(feature))
+        .findAny()
+        .orElseThrow();
+  }
+
+  @Test
+  void theIndexIsTheTextbookSumLessChance() {
+    fit(Fitted.records(2000, n -> "{\"brand\":\"" + (n % 2 == 0 ? "a" : "b") + "\"}"));
+    observe(Fitted.records(4000, n -> "{\"brand\":\"" + (n % 5 < 4 ? "a" : "b") + "\"}"));
+
+    double textbook = 0.3 * Math.log(0.8 / 0.5) - 0.3 * Math.log(0.2 / 0.5);
+    assertThat(drift.worst(1).get(0).feature()).isEqualTo("brand");
+    assertThat(of("brand").psi()).isCloseTo(textbook - 1 / 2000.0 - 1 / 4000.0, within(0.001));
+  }
+
+  @Test
+  void rowsLikeTheFittedOnesShowNoDrift() {
+    fit(Fitted.shop(3000, 1));
+    observe(Fitted.shop(1000, 2));
+
+    assertThat(drift.worst(1).get(0).psi()).isLessThan(0.03);
+  }
+
+  @Test
+  void categoriesThatWonTheirBinsByLuckShowNoDrift() {
+    SplittableRandom random = new SplittableRandom(1);
+    IntFunction<String> anyOfMany = n -> "{\"brand\":\"b" + random.nextInt(2000) + "\"}";
+    fit(Fitted.records(4000, anyOfMany));
+    observe(Fitted.records(4000, anyOfMany));
+
+    assertThat(of("brand").psi()).isLessThan(0.01);
+  }
+
+  @Test
+  void countsMissingAndUnseenValues() {
+    fit(Fitted.shop(1000, 1));
+    List<String> kinds =
+        List.of(
+            "{\"price\":5,\"brand\":\"acme\",\"terms\":{\"3\":9}}",
+            "{\"price\":5000,\"brand\":\"new\",\"terms\":{\"70\":1}}",
+            "{\"price\":-5000,\"brand\":\"newer\"}",
+            "{}");
+    observe(Fitted.records(400, n -> kinds.get(n % 4)));
+
+    for (String feature : List.of("price", "brand")) {
+      assertThat(of(feature).missing()).isEqualTo(0.25);
+      assertThat(of(feature).unseen()).isEqualTo(0.5);
+    }
+    assertThat(of("terms").unseen()).isEqualTo(0.5);
+    assertThat(of("terms[3]").psi()).isGreaterThan(1);
+  }
+
+  @Test
+  void forgetsOldRows() {
+    fit(Fitted.shop(1000, 1));
+    observe(Fitted.records(Drift.LEAST_ROWS - 1, n -> "{\"price\":900}"));
+    assertThat(drift.worst(5)).isEmpty();
+    observe(Fitted.records(3000, n -> "{\"price\":900}"));
+    assertThat(of("price").psi()).isGreaterThan(1);
+    observe(Fitted.shop(2 * Drift.ROWS_PER_GENERATION + 500, 2));
+
+    assertThat(of("price").psi()).isLessThan(0.03);
+    assertThat(of("price").unseen()).isLessThan(0.01);
+  }
+
+  @Test
+  void looksAtFewRowsOfAFastStream() {
+    fit(Fitted.shop(1000, 1));
+    Rows rows = Fitted.rows(Fitted.shop(1000, 2));
+    binner.bin(rows);
+    for (int batch = 0; batch < 100; batch++) {
+      drift.observe(rows);
+    }
+
+    assertThat(drift.recentRows()).isBetween(4000, 6000);
+    assertThat(of("price").missing()).isCloseTo(0.1, within(0.03));
+  }
+}
