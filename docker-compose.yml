@@ -49,7 +49,7 @@ services:
       KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
       KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
       KAFKA_LOG_DIRS: /var/lib/kafka/data
-      KAFKA_LOG_RETENTION_HOURS: 24
+      KAFKA_LOG_RETENTION_HOURS: 6
     ports: ["127.0.0.1:9092:9092"]
     volumes: ["kafka:/var/lib/kafka/data"]
     restart: unless-stopped
@@ -67,13 +67,13 @@ services:
 
   jobmanager:
     <<: *flink
-    command:
-      - jobmanager
-      - -Djobmanager.rpc.address=jobmanager
-      - -Djobmanager.bind-host=0.0.0.0
-      - -Drest.address=jobmanager
-      - -Drest.bind-address=0.0.0.0
-      - -Dmetrics.reporters=prom
+    command: >-
+      jobmanager
+      -D jobmanager.rpc.address=jobmanager
+      -D jobmanager.bind-host=0.0.0.0
+      -D rest.address=jobmanager
+      -D rest.bind-address=0.0.0.0
+      -D metrics.reporters=prom
     ports: ["127.0.0.1:8081:8081"]
     depends_on:
       volume-owner: {condition: service_completed_successfully}
@@ -83,11 +83,11 @@ services:
 
   taskmanager:
     <<: *flink
-    command:
-      - taskmanager
-      - -Djobmanager.rpc.address=jobmanager
-      - -Dtaskmanager.bind-host=0.0.0.0
-      - -Dmetrics.reporters=prom
+    command: >-
+      taskmanager
+      -D jobmanager.rpc.address=jobmanager
+      -D taskmanager.bind-host=0.0.0.0
+      -D metrics.reporters=prom
     depends_on:
       jobmanager: {condition: service_healthy}
     healthcheck:

@@ -1,4 +1,4 @@
-# Flink 2 for Gristmill's jobs. Use it with FLINK_CONF_DIR, and override a line with -Dkey=value.
+# Flink 2 for Gristmill's jobs. Use it with FLINK_CONF_DIR, and override a line with -D key=value.
 #
 # Checkpoint folders, retention and the maximum parallelism are not here: each job sets them from
 # its own settings file, so that they hold on any cluster. See docs/deployment.md.

@@ -38,6 +38,8 @@ public final class LogFile implements AutoCloseable {
         List.of("org.apache.kafka", "kafka", "org.apache.flink.connector.kafka.sink")) {
       config.add(config.newLogger(talker, Level.WARN));
     }
+    // Flink registers one of its own gauges again at every checkpoint, and warns of it.
+    config.add(config.newLogger("org.apache.flink.metrics.MetricGroup", Level.ERROR));
     Configurator.reconfigure(config.build());
     return new LogFile(file);
   }
