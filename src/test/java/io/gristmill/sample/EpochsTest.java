@@ -26,6 +26,12 @@ class EpochsTest {
     assertThat(rows(new Epochs(Epochs.ALL, true, 2), 0, 100)).isNotEqualTo(order);
   }
 
+  /** A job that is upgraded inside an epoch would lose and repeat rows if this order changed. */
+  @Test
+  void theOrderIsThatOfEarlierReleases() {
+    assertThat(rows(new Epochs(10, true, 7), 2, 10)).containsExactly(7, 3, 2, 4, 0, 5, 8, 6, 9, 1);
+  }
+
   @Test
   void anEpochGoesOnWhereTheLastStopped() {
     assertThat(rows(new Epochs(4, false, 0), 1, 10)).containsExactly(4, 5, 6, 7);

@@ -38,7 +38,9 @@ final class SchemaSettings {
     if (features.keys().isEmpty()) {
       input.builtInFeatures().forEach(name -> fields.add(Field.feature(name, Kind.SPARSE, 0)));
       if (input.builtInFeatures().isEmpty()) {
-        throw root.error("features", "list at least one, as in 'features: {price: number}'");
+        throw root.error(
+            "features",
+            "list at least one, as in 'features: {price: number}'; only input.format libsvm and dssm need none");
       }
     }
     for (String key : features.keys()) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.gristmill.DataException;
 import io.gristmill.format.dssm.DssmReader.ShortBatch;
 import io.gristmill.sample.Epochs;
+import io.gristmill.testing.Cli;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -129,6 +130,14 @@ class DssmReaderTest {
       Files.copy(write(Precision.DOUBLE, 3, 4), out);
     }
     assertThat(DssmFile.open(packed).check()).isEqualTo(new DssmFile.Totals(7, 4));
+  }
+
+  @Test
+  void showRecognisesAndChecksAFile() throws IOException {
+    Path file = write(Precision.DOUBLE, 3, 4);
+    assertThat(Cli.ok("show", file).out()).contains("rows: 2", "precision: double", "non-zeros: 7");
+    Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 100));
+    assertThat(Cli.run("show", file).err()).contains("row 1", "cut off");
   }
 
   @Test
