@@ -2,6 +2,7 @@ package io.gristmill.monitor;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.gristmill.chunk.Average;
 import io.gristmill.chunk.Counts;
 import io.gristmill.chunk.Interval;
@@ -17,7 +18,8 @@ public final class ScoreRecord {
   /** The name of the window that holds everything. */
   public static final String TOTAL = "total";
 
-  private static final JsonFactory JSON = new JsonFactory();
+  private static final JsonFactory JSON =
+      JsonFactory.builder().enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER).build();
 
   private ScoreRecord() {}
 

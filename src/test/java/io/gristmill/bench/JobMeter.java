@@ -83,7 +83,7 @@ public final class JobMeter implements MetricReporterFactory {
         if (working && name.equals("numRecordsIn")) {
           records.add(counter);
 
-        } else if (operator == null && name.equals("numBytesInLocal")) {
+        } else if (operator == null && name.equals("numBytesOut")) {
           shuffled.add(counter);
         }
       }

@@ -43,7 +43,7 @@ final class MonitorSuite implements Suite {
     if (!bench.wants(work)) {
       return;
     }
-    int records = bench.scaled(1_500_000);
+    int records = bench.scaled(2_400_000);
     Jobs.Topic topic = jobs.load(records, i -> scored(i, MODELS).getBytes(UTF_8));
     Jobs.Side ours = monitor(jobs, topic, SIX_PANES);
     Jobs.Side thirtyPanes =
@@ -67,7 +67,7 @@ final class MonitorSuite implements Suite {
 
   private void models(Bench bench, Jobs jobs, String work, int models) throws Exception {
     if (bench.wants(work)) {
-      int records = bench.scaled(600_000);
+      int records = bench.scaled(500_000);
       Jobs.Topic topic = jobs.load(records, i -> scored(i, models).getBytes(UTF_8));
       alone(bench, jobs, work, records, monitor(jobs, topic, SIX_PANES), records);
     }
@@ -97,7 +97,7 @@ final class MonitorSuite implements Suite {
     if (!bench.wants(work)) {
       return;
     }
-    int labelled = bench.scaled(30_000);
+    int labelled = bench.scaled(20_000);
     String prediction = "{\"id\":\"r%s\",\"model\":\"v%s\",\"predicted\":%s}";
     Jobs.Topic predictions =
         jobs.load(
@@ -127,7 +127,7 @@ final class MonitorSuite implements Suite {
     long scored = 0;
     ObjectMapper json = new ObjectMapper();
     for (String record : jobs.kafka().readText(ours.output())) {
-      if (record.contains("\"window\":\"total\",\"final\":true")) {
+      if (record.contains("\"window\":\"total\"") && record.contains("\"final\":true")) {
         scored += json.readTree(record).get("sequences").asLong();
       }
     }
@@ -145,7 +145,7 @@ final class MonitorSuite implements Suite {
     ObjectMapper json = new ObjectMapper();
     for (String record : jobs.kafka().readText(side.output())) {
       JsonNode score = json.readTree(record);
-      if (score.has("end")) {
+      if (score.hasNonNull("end")) {
         counts.put(
             score.get("model").asText() + " " + score.get("end").asText(),
             List.of(

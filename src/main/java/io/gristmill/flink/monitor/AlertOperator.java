@@ -23,7 +23,6 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  * One subtask that sees every model, since rules compare them. It is there even when no rule is, so
  * that rules can come and go between restarts.
  */
-@SuppressWarnings("NullAway.Init") // Flink calls initializeState and open before any record.
 final class AlertOperator extends MonitorOperator<Reading, Outgoing> {
   private static final long serialVersionUID = 1L;
 

@@ -10,7 +10,6 @@ import io.gristmill.monitor.window.Updates;
 import org.apache.flink.metrics.Counter;
 
 /** Reads predictions that carry their own gold, and adds them up before the shuffle by model. */
-@SuppressWarnings("NullAway.Init") // Flink calls open before any record.
 final class CountOperator extends ReadOperator<Update> {
   private static final long serialVersionUID = 1L;
 

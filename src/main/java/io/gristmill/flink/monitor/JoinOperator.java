@@ -32,7 +32,6 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 /**
  * Keyed by id: keeps the records that wait for each other, each id with one timer to expire them.
  */
-@SuppressWarnings("NullAway.Init") // Flink calls open before any record.
 final class JoinOperator extends MonitorOperator<Arrival, Update>
     implements Triggerable<String, VoidNamespace> {
   private static final long serialVersionUID = 1L;

@@ -5,7 +5,6 @@ import io.gristmill.monitor.time.Watermarks.Answer;
 import io.gristmill.monitor.time.Watermarks.Question;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Properties;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -32,9 +31,9 @@ final class Lookout implements AutoCloseable {
   private final AtomicReference<@Nullable Answer> answer = new AtomicReference<>();
   private volatile boolean busy;
 
-  Lookout(GlobalAggregateManager jobManager, Properties consumer, String topic) {
+  Lookout(GlobalAggregateManager jobManager, PartitionEnds ends) {
     this.jobManager = jobManager;
-    ends = new PartitionEnds(consumer, topic);
+    this.ends = ends;
   }
 
   /** Sets out to answer, unless it is still at the last question. */
@@ -52,10 +51,10 @@ final class Lookout implements AutoCloseable {
 
   @Override
   public void close() throws InterruptedException {
-    ends.interrupt();
-    thread.execute(ends::close);
-    thread.shutdown();
-    thread.awaitTermination(CLOSE_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+    thread.shutdownNow();
+    try (ends) {
+      thread.awaitTermination(CLOSE_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+    }
   }
 
   private void answer(Question question) {
@@ -63,6 +62,8 @@ final class Lookout implements AutoCloseable {
       long newest =
           jobManager.updateGlobalAggregate("event time", question.reached(), new Newest());
       answer.set(new Answer(question.askedAt(), newest, ends.of(question.quiet())));
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
     } catch (IOException | RuntimeException e) {
       LOG.info("Quiet partitions go on holding time back: {}", e.toString());
     } finally {

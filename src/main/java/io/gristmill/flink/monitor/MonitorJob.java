@@ -69,7 +69,10 @@ public record MonitorJob(MonitorSettings monitor) implements Job {
   /** Open windows pile up too, not only the join: while they wait, or one partition runs ahead. */
   @Override
   public Map<String, String> flinkDefaults() {
-    return Map.of("state.backend.type", "rocksdb");
+    return Map.of(
+        "state.backend.type", "rocksdb",
+        // Nearly every id is new to the join, and a filter tells so without reading the disk.
+        "state.backend.rocksdb.use-bloom-filter", "true");
   }
 
   @Override

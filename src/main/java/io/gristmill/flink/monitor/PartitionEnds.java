@@ -1,107 +1,132 @@
 package io.gristmill.flink.monitor;
 
-import static java.util.Objects.requireNonNull;
-
+import io.gristmill.flink.kafka.Clients;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Finds where the committed records of partitions end. The broker's end offset does not say: the
- * offsets before it may hold only transaction markers and aborted records, which no reader sees.
+ * Finds where the records of partitions end. The broker's end offset does not say: the offsets
+ * before it may hold only transaction markers and aborted records, which no reader sees. A
+ * transaction that is still open counts as records to come.
  */
-final class PartitionEnds {
+final class PartitionEnds implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(PartitionEnds.class);
   private static final Duration PATIENCE = Duration.ofSeconds(2);
   private static final Duration LOOK = Duration.ofMillis(200);
 
   /** A range of offsets that holds no record. */
   private record Gap(long from, long to) {}
 
-  private final Properties settings = new Properties();
+  private final Clients clients;
   private final String topic;
   private final Map<Integer, Gap> gaps = new HashMap<>();
-  private volatile @Nullable KafkaConsumer<byte[], byte[]> consumer;
 
-  PartitionEnds(Properties consumer, String topic) {
+  // Made when first needed: a reader whose partitions are all busy needs neither.
+  private @Nullable Admin admin;
+  private @Nullable KafkaConsumer<byte[], byte[]> consumer;
+
+  PartitionEnds(Clients clients, String topic) {
+    this.clients = clients;
     this.topic = topic;
-    settings.putAll(consumer);
-    settings.remove("client.id");
-    settings.put("max.partition.fetch.bytes", "65536");
-    settings.put("fetch.max.wait.ms", "50");
-    // A new partition is read from offset 0, which retention may have taken.
-    settings.put("auto.offset.reset", "earliest");
   }
 
-  /** For each partition with the offset that is to be read next, an offset past its records. */
-  Map<Integer, Long> of(Map<Integer, Long> next) {
-    Map<Integer, Long> ends = new HashMap<>();
-    if (next.isEmpty()) {
-      return ends;
-    }
-    KafkaConsumer<byte[], byte[]> kafka = consumer;
-    if (kafka == null) {
-      consumer = kafka = new KafkaConsumer<>(settings);
-    }
-    List<TopicPartition> all = next.keySet().stream().map(this::name).toList();
-    kafka.assign(all);
-    kafka.endOffsets(all, PATIENCE).forEach((name, end) -> ends.put(name.partition(), end));
-    Map<Integer, Gap> unsure = new HashMap<>();
+  /**
+   * For partitions with the offsets that are to be read next, an offset past all their records. One
+   * whose broker does not answer is left out.
+   */
+  synchronized Map<Integer, Long> of(Map<Integer, Long> next) throws InterruptedException {
+    Map<Integer, Long> ends = endOffsets(next.keySet().stream().map(this::name).toList());
+    Map<TopicPartition, Gap> unsure = new HashMap<>();
     next.forEach(
         (partition, offset) -> {
-          Gap gap = gapFrom(partition, offset);
-          if (gap.to < requireNonNull(ends.get(partition))) {
-            unsure.put(partition, gap);
+          Long end = ends.get(partition);
+          Gap known = gaps.get(partition);
+          Gap gap = known != null && known.from == offset ? known : new Gap(offset, offset);
+          if (end != null && gap.to >= end) {
+            ends.put(partition, offset);
+          } else if (end != null) {
+            unsure.put(name(partition), gap);
           }
         });
-    widen(kafka, unsure);
-    next.forEach(
-        (partition, offset) ->
-            ends.computeIfPresent(
-                partition, (same, end) -> gapFrom(partition, offset).to >= end ? offset : end));
+    widen(unsure);
     return ends;
   }
 
-  /** Makes a call that waits for the broker give up. Any thread may do this. */
-  void interrupt() {
-    KafkaConsumer<byte[], byte[]> kafka = consumer;
-    if (kafka != null) {
-      kafka.wakeup();
+  @Override
+  public synchronized void close() {
+    if (admin != null) {
+      admin.close(Duration.ZERO);
+    }
+    if (consumer != null) {
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 
-  void close() {
-    KafkaConsumer<byte[], byte[]> kafka = consumer;
-    if (kafka != null) {
-      kafka.close(CloseOptions.timeout(Duration.ZERO));
+  private Map<Integer, Long> endOffsets(List<TopicPartition> partitions)
+      throws InterruptedException {
+    Map<Integer, Long> ends = new HashMap<>();
+    if (partitions.isEmpty()) {
+      return ends;
     }
+    if (admin == null) {
+      admin = Admin.create(clients.admin());
+    }
+    Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
+    partitions.forEach(partition -> latest.put(partition, OffsetSpec.latest()));
+    ListOffsetsResult result =
+        admin.listOffsets(latest, new ListOffsetsOptions().timeoutMs((int) PATIENCE.toMillis()));
+    for (TopicPartition partition : partitions) {
+      try {
+        ends.put(partition.partition(), result.partitionResult(partition).get().offset());
+      } catch (ExecutionException e) {
+        LOG.info("{} holds time back, since its end is not known: {}", partition, e.getMessage());
+      }
+    }
+    return ends;
   }
 
-  /** Reads on from the end of each gap, and extends it if no record comes. */
-  private void widen(KafkaConsumer<byte[], byte[]> kafka, Map<Integer, Gap> unsure) {
+  /** Reads on from the end of each gap, and extends it for the next time if no record comes. */
+  private void widen(Map<TopicPartition, Gap> unsure) {
     if (unsure.isEmpty()) {
       return;
     }
-    kafka.assign(unsure.keySet().stream().map(this::name).toList());
-    unsure.forEach((partition, gap) -> kafka.seek(name(partition), gap.to));
-    ConsumerRecords<byte[], byte[]> records = kafka.poll(LOOK);
+    KafkaConsumer<byte[], byte[]> kafka = consumer();
+    kafka.assign(unsure.keySet());
+    unsure.forEach((partition, gap) -> kafka.seek(partition, gap.to));
+    var withRecords = kafka.poll(LOOK).partitions();
     unsure.forEach(
         (partition, gap) -> {
-          if (records.records(name(partition)).isEmpty()) {
-            gaps.put(partition, new Gap(gap.from, kafka.position(name(partition), PATIENCE)));
+          if (!withRecords.contains(partition)) {
+            gaps.put(partition.partition(), new Gap(gap.from, kafka.position(partition, PATIENCE)));
           }
         });
   }
 
-  private Gap gapFrom(int partition, long offset) {
-    Gap known = gaps.get(partition);
-    return known != null && known.from == offset ? known : new Gap(offset, offset);
+  private KafkaConsumer<byte[], byte[]> consumer() {
+    if (consumer == null) {
+      Properties settings = clients.consumer();
+      settings.remove("client.id");
+      settings.put("max.partition.fetch.bytes", "65536");
+      settings.put("fetch.max.wait.ms", "50");
+      // A new partition is read from offset 0, which retention may have taken.
+      settings.put("auto.offset.reset", "earliest");
+      consumer = new KafkaConsumer<>(settings);
+    }
+    return consumer;
   }
 
   private TopicPartition name(int partition) {

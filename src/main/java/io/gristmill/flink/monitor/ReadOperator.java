@@ -18,10 +18,9 @@ import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Follows a source: it parses records, rejects the bad ones, and makes the watermark. */
-@SuppressWarnings("NullAway.Init") // Flink calls open before any record.
 abstract class ReadOperator<OUT> extends MonitorOperator<Message, OUT> {
   private static final long serialVersionUID = 1L;
-  private static final Duration TICK = Duration.ofMillis(250);
+  private static final Duration TICK = Duration.ofMillis(500);
 
   private final Intake.Kind kind;
   private final Rejects rejects;
@@ -64,8 +63,7 @@ abstract class ReadOperator<OUT> extends MonitorOperator<Message, OUT> {
     lookout =
         new Lookout(
             getRuntimeContext().getGlobalAggregateManager(),
-            new Clients(settings.job().kafka()).consumer(),
-            kind.topic(settings));
+            new PartitionEnds(new Clients(settings.job().kafka()), kind.topic(settings)));
     accepted = counter(kind == Intake.Kind.GOLD ? "gold" : "predictions");
     rejected = counter("rejected");
     repeat(TICK, this::tick);

@@ -29,7 +29,6 @@ import org.apache.flink.util.OutputTag;
  * <p>Only a model's owner can tell whether there is room for it, so updates that find none go on to
  * a second instance of this operator, which sums them all as one model.
  */
-@SuppressWarnings("NullAway.Init") // Flink calls initializeState and open before any record.
 final class WindowOperator extends MonitorOperator<Update, Outgoing> {
   private static final long serialVersionUID = 1L;
 

@@ -24,7 +24,7 @@ record WorseThan(Window window, String baseline, int minGold, @Nullable String m
   private static final double PROVISIONAL_Z = 5;
 
   /** The log of how much likelier the gap must be gone than still there. */
-  private static final double TO_RESOLVE = 10;
+  private static final double TO_RESOLVE = 12;
 
   /** The estimate of the gap is an average over about this many windows. */
   private static final int REMEMBERED_WINDOWS = 50;

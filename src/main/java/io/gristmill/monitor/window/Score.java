@@ -35,7 +35,10 @@ public record Score(
   }
 
   private void writeFields(JsonGenerator json) throws IOException {
-    if (window != null) {
+    if (window == null) {
+      json.writeNullField("start");
+      json.writeNullField("end");
+    } else {
       json.writeStringField("start", Instant.ofEpochMilli(end - window.size()).toString());
       json.writeStringField("end", Instant.ofEpochMilli(end).toString());
     }

@@ -5,7 +5,7 @@ import java.util.Set;
 
 /** Keeps endless type names from filling memory, by summing later ones under {@code (other)}. */
 final class TypeLimit {
-  private static final int MAX_OVER_ALL_MODELS = 100_000;
+  private static final int MAX_OVER_ALL_MODELS = 50_000;
 
   /** A model gets this many even when others have used up the rest. */
   private static final int GRANTED = 32;

@@ -150,6 +150,34 @@ class MonitorClusterTest {
             Map.of("predictions", 2000L, "unlabelled", 500L, "corrected", 500L, "late", 0L));
   }
 
+  @Test
+  void goldWithoutATimeMeetsOldPredictionsAndExtraModelsAreSummed() throws Exception {
+    kafka.createTopic(predictions, 1);
+    kafka.createTopic(gold, 1);
+    Path config =
+        config("gold: {topic: %s, wait: 1m}\nfields: {time: ts}\nmax_models: 1\n".formatted(gold));
+    Recount recount = recount(config);
+    for (int id = 0; id < 300; id++) {
+      long time = START + id * MINUTE;
+      List<String> truth = randomTags(random, 4);
+      List<String> predicted = randomTags(random, 4);
+      send(predictions, 0, withId(id, record("v1", time, null, predicted)));
+      send(gold, 0, "{\"id\": \"%s\", \"gold\": %s}".formatted(id, json(truth)));
+      recount.add("v1", time, truth, predicted, false);
+      // It brings its own gold, and so needs no id.
+      send(predictions, 0, record("(other)", time, truth, predicted));
+      recount.add("(other)", time, truth, predicted, false);
+    }
+    send(gold, 0, "{\"id\": \"nobody\", \"gold\": []}");
+    publish();
+
+    var counts = LocalRunner.run(MonitorJob.load(config, List.of("input.until=end")));
+
+    recount.check(scores());
+    assertThat(counts)
+        .containsAllEntriesOf(Map.of("gold", 301L, "unmatched", 1L, "overflow", 300L));
+  }
+
   @Extra
   @Test
   void theSevenSystemsOfWnut17GetThePapersF1() throws Exception {

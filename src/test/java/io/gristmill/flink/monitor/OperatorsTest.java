@@ -131,7 +131,7 @@ class OperatorsTest {
         .allMatch(
             score ->
                 score.get("final").asBoolean()
-                    == (score.has("end")
+                    == (score.hasNonNull("end")
                         && Instant.parse(score.get("end").asText()).toEpochMilli() <= closed));
   }
 

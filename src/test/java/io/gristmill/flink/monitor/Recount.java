@@ -105,7 +105,7 @@ final class Recount {
               " ",
               record.get("model").asText(),
               record.get("window").asText(),
-              record.path("end").asText());
+              record.get("end").asText(""));
       JsonNode before = last.put(key.strip(), record);
       assertThat(before != null && before.get("final").asBoolean())
           .as("%s follows the final %s", record, before)
