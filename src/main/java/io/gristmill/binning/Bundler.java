@@ -34,20 +34,14 @@ final class Bundler {
   static List<GroupLayout> groups(
       int[] used, SampleFit fit, int sampleSize, long totalRows, BinParameters parameters) {
     int seed = (int) totalRows;
-    int[][] orders = {used, fullestFirst(used, fit.entryCounts)};
-    List<List<GroupLayout>> plans = new ArrayList<>(List.of(List.of(), List.of()));
-    int distinctOrders = Arrays.equals(orders[0], orders[1]) ? 1 : 2;
-    Parallel.forEach(
-        distinctOrders,
-        parameters.threads(),
-        () ->
-            i ->
-                plans.set(
-                    i,
-                    new Bundler(fit.occupied, sampleSize, seed)
-                        .plan(orders[i], parameters.enableSparse())));
-    boolean secondIsShorter = distinctOrders == 2 && plans.get(1).size() < plans.get(0).size();
-    List<GroupLayout> groups = plans.get(secondIsShorter ? 1 : 0);
+    boolean sparse = parameters.enableSparse();
+    List<GroupLayout> groups = new Bundler(fit.occupied, sampleSize, seed).plan(used, sparse);
+    int[] fullestFirst = fullestFirst(used, fit.entryCounts);
+    if (groups.size() > 1 && !Arrays.equals(fullestFirst, used)) {
+      List<GroupLayout> other =
+          new Bundler(fit.occupied, sampleSize, seed).plan(fullestFirst, sparse);
+      groups = other.size() < groups.size() ? other : groups;
+    }
     LightGbmRandom shuffle = new LightGbmRandom(seed);
     for (int i = 0; i < groups.size() - 1; i++) {
       Collections.swap(groups, i, i + 1 + shuffle.next15() % (groups.size() - i - 1));

@@ -37,7 +37,8 @@ final class SampleFit {
     categorical = parameters.columns("categorical_feature", names);
     ignored = parameters.columns("ignore_column", names);
     maxBins = maxBins(parameters, columns);
-    forcedBounds = new double[columns][0];
+    forcedBounds = new double[columns][];
+    Arrays.fill(forcedBounds, new double[0]);
     String forcedFile = parameters.text("forcedbins_filename");
     if (!forcedFile.isEmpty()) {
       ForcedBounds.read(Path.of(forcedFile), forcedBounds, categorical);
@@ -45,34 +46,39 @@ final class SampleFit {
     mappers = new BinMapper[columns];
     entryCounts = new int[columns];
     occupied = new int[columns][];
-    SampleColumns values = sample.byColumn(columns, parameters.threads());
     Parallel.forEach(
-        columns,
+        Math.min(columns, SparseChunk.BANDS),
         parameters.threads(),
-        () -> worker(values.new Reader(), new MapperFitter(parameters, size, totalRows)));
+        () -> worker(sample.reader(columns), new MapperFitter(parameters, size, totalRows)));
   }
 
   List<BinMapper> mappers() {
     return List.of(mappers);
   }
 
-  private IntConsumer worker(SampleColumns.Reader reader, MapperFitter fitter) {
-    return column -> {
-      if (ignored.get(column)) {
-        mappers[column] = BinMapper.trivial();
-        return;
-      }
-      Entries entries = reader.entries(column);
-      fitter.load(entries);
-      mappers[column] =
-          categorical.get(column)
-              ? fitter.categorical(maxBins[column])
-              : fitter.numerical(maxBins[column], forcedBounds[column]);
-      entryCounts[column] = entries.size();
-      if (forBundling && parameters.enableBundle() && !mappers[column].isTrivial()) {
-        occupied[column] = fitter.occupiedPositions(entries, mappers[column]);
+  private IntConsumer worker(ColumnReader reader, MapperFitter fitter) {
+    return band -> {
+      reader.openBand(band);
+      for (int column = band; column < mappers.length; column += SparseChunk.BANDS) {
+        fit(column, reader.entries(column), fitter);
       }
     };
+  }
+
+  private void fit(int column, Entries entries, MapperFitter fitter) {
+    if (ignored.get(column)) {
+      mappers[column] = BinMapper.trivial();
+      return;
+    }
+    fitter.load(entries);
+    mappers[column] =
+        categorical.get(column)
+            ? fitter.categorical(maxBins[column])
+            : fitter.numerical(maxBins[column], forcedBounds[column]);
+    entryCounts[column] = entries.size();
+    if (forBundling && parameters.enableBundle() && !mappers[column].isTrivial()) {
+      occupied[column] = fitter.occupiedPositions(entries, mappers[column]);
+    }
   }
 
   private static int[] maxBins(BinParameters parameters, int columns) {

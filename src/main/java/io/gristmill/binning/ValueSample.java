@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ValueSample {
   private final @Nullable RowSample rows;
-  private final List<SampleChunk> chunks = new ArrayList<>();
+  private final List<DenseChunk> dense = new ArrayList<>();
+  private final List<SparseChunk> sparse = new ArrayList<>();
   private int size;
   private int columns;
 
@@ -46,7 +47,7 @@ public final class ValueSample {
     for (int i = 0; i < all.length; i++) {
       all[i] = block.from + i;
     }
-    keep(new SampleChunk(position, block, all));
+    copy(position, block, all);
   }
 
   /** Takes the rows of the {@link RowSample} out of a block that starts at this row of the data. */
@@ -57,7 +58,7 @@ public final class ValueSample {
     for (int i = 0; i < picked.length; i++) {
       picked[i] = block.from + sampled.row(position + i) - firstRow;
     }
-    keep(new SampleChunk(position, block, picked));
+    copy(position, block, picked);
   }
 
   /** The number of rows. */
@@ -79,25 +80,41 @@ public final class ValueSample {
     return new SampleFit(this, names, totalRows, parameters, false).mappers();
   }
 
-  /** The sample, a column at a time. */
-  synchronized SampleColumns byColumn(int columnCount, int threads) {
-    chunks.sort(Comparator.comparingInt(chunk -> chunk.position));
+  /** A reader of the first so many columns, for one thread. */
+  synchronized ColumnReader reader(int columnCount) {
+    dense.sort(Comparator.comparingInt(chunk -> chunk.position));
+    sparse.sort(Comparator.comparingInt(chunk -> chunk.position));
     int next = 0;
-    for (SampleChunk chunk : chunks) {
+    for (DenseChunk chunk : dense) {
       if (chunk.position != next) {
         throw new IllegalStateException("the sample has a gap or an overlap at position " + next);
       }
       next += chunk.size;
     }
     int[] slots = rows == null ? new int[0] : rows.slots();
-    return new SampleColumns(List.copyOf(chunks), size, columnCount, slots, threads);
+    return new ColumnReader(List.copyOf(dense), List.copyOf(sparse), slots, columnCount);
   }
 
-  private synchronized void keep(SampleChunk chunk) {
-    if (chunk.size > 0) {
-      chunks.add(chunk);
-      size += chunk.size;
-      columns = Math.max(columns, chunk.columns);
+  private void copy(int position, RowBlock block, int[] chosen) {
+    for (RowBlock.Sparse part : block.sparse) {
+      for (int from = 0; from < chosen.length; from += SparseChunk.MAX_ROWS) {
+        int to = Math.min(chosen.length, from + SparseChunk.MAX_ROWS);
+        keep(new SparseChunk(position + from, part, chosen, from, to));
+      }
     }
+    if (chosen.length > 0) {
+      keep(new DenseChunk(position, block, chosen));
+    }
+  }
+
+  private synchronized void keep(SparseChunk chunk) {
+    sparse.add(chunk);
+    columns = Math.max(columns, chunk.columns);
+  }
+
+  private synchronized void keep(DenseChunk chunk) {
+    dense.add(chunk);
+    size += chunk.size;
+    columns = Math.max(columns, chunk.columns());
   }
 }
