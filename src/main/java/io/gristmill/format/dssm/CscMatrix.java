@@ -101,14 +101,20 @@ public final class CscMatrix {
     int[] indices = rowIndices;
     int from = colIndices[fromColumn];
     int to = colIndices[toColumn];
-    // Both halves in one pass: Java 17 folds the vector into the sum at every step, which is slow.
-    int half = (to - from) / 2;
+    // Four quarters in one pass: Java 17 folds the vector into the sum at every step, slowly.
+    int quarter = (to - from) / 4;
     int signs = 0;
-    for (int entry = from; entry < to - half; entry++) {
-      int first = indices[entry];
-      int second = indices[entry + half];
-      signs |= (first | (most - first)) | (second | (most - second));
+    for (int entry = from; entry < to - 3 * quarter; entry++) {
+      int front = outside(indices[entry], most) | outside(indices[entry + quarter], most);
+      int back =
+          outside(indices[entry + 2 * quarter], most) | outside(indices[entry + 3 * quarter], most);
+      signs |= front | back;
     }
     return signs >= 0;
+  }
+
+  /** Negative if the index is not from 0 to {@code most}. */
+  private static int outside(int index, int most) {
+    return index | (most - index);
   }
 }

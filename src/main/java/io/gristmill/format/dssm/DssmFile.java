@@ -22,7 +22,7 @@ public final class DssmFile {
   static final int HEADER_BYTES = 20;
   private static final int COLUMNS_AT = 8;
   private static final int ENTRIES_AT = 12;
-  private static final int CACHED_ROWS = 128;
+  private static final int CACHED_ROWS = 256;
 
   private final String name;
   private final MappedFile file;

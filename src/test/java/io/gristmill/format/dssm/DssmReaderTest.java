@@ -147,6 +147,19 @@ class DssmReaderTest {
   }
 
   @Test
+  void findsABadIndexAtAnyPlaceOfARow() throws IOException {
+    for (int length = 1; length < 10; length++) {
+      for (int place = 0; place < length; place++) {
+        Path file = write(Precision.FLOAT, length);
+        byte[] bytes = Files.readAllBytes(file);
+        wrap(bytes).putInt(bytes.length - 4 * (place + 1), place % 2 == 0 ? DIM : -1);
+        DssmFile damaged = DssmFile.open(Files.write(file, bytes));
+        assertThatThrownBy(damaged::check).hasMessageContaining("row 0 has the index");
+      }
+    }
+  }
+
+  @Test
   void refusesFilesOfUnequalLength() {
     assertThatThrownBy(() -> DssmPair.open(write(Precision.FLOAT, 1), write(Precision.FLOAT, 1, 1)))
         .isInstanceOf(DataException.class)
