@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,12 +41,18 @@ final class BinsSuite implements Suite {
         "Criteo-shaped",
         "tsv",
         2_500_000,
-        Shapes::criteoCodes,
+        BinsSuite::criteo,
         "categorical_feature=" + codes);
     toDataset(bench, "sparse", "libsvm", 280_000, Shapes::libsvm);
     toDataset(bench, "HIGGS-shaped", "tsv", 1_150_000, Shapes::higgs);
     records(bench, "Criteo-shaped", "tsv", Shapes::criteo);
     records(bench, "sparse", "libsvm", Shapes::libsvm);
+  }
+
+  /** LightGBM does not see an empty cell at the end of a line, so there it is spelled out. */
+  private static String criteo(SplittableRandom random) {
+    String line = Shapes.criteoCodes(random);
+    return line.endsWith("\t") ? line + "nan" : line;
   }
 
   /** Ours is the whole command, with the JVM's start; LightGBM's time leaves out Python's. */

@@ -1,7 +1,9 @@
 package io.gristmill.feed.bins;
 
+import io.gristmill.binning.EntryBinner;
 import io.gristmill.sample.Rows;
 import io.gristmill.sample.Schema;
+import io.gristmill.sample.SparseColumn;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Objects;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Binner {
   private final Bins source;
   private final @Nullable FeatureBins[] features;
+  private final @Nullable EntryBinner[] entryBinners;
   private final int[][] bins;
 
   /** Bins every fitted feature; the schema must have them all. */
@@ -31,6 +34,12 @@ public final class Binner {
     this.features = source.match(schema, binned);
     this.bins = new int[features.length][];
     Arrays.fill(bins, new int[0]);
+    this.entryBinners = new EntryBinner[features.length];
+    for (int column = 0; column < features.length; column++) {
+      if (isBinned(column) && feature(column).isSparse()) {
+        entryBinners[column] = new EntryBinner(feature(column).mappers());
+      }
+    }
   }
 
   public Bins source() {
@@ -54,18 +63,23 @@ public final class Binner {
   /** Bins all the rows, replacing the last result. */
   public void bin(Rows rows) {
     for (int column = 0; column < features.length; column++) {
-      bin(rows, column);
+      if (isBinned(column)) {
+        bin(rows, column);
+      }
     }
   }
 
-  void bin(Rows rows, int column) {
-    FeatureBins feature = features[column];
-    if (feature != null) {
-      int size = feature.size(rows, column);
-      if (bins[column].length < size) {
-        bins[column] = new int[size + size / 4];
-      }
-      feature.bin(rows, column, bins[column]);
+  private void bin(Rows rows, int column) {
+    int size = feature(column).size(rows, column);
+    if (bins[column].length < size) {
+      bins[column] = new int[size + size / 4];
+    }
+    EntryBinner entries = entryBinners[column];
+    if (entries == null) {
+      feature(column).bin(rows, column, bins[column]);
+    } else {
+      SparseColumn sparse = rows.sparse(column);
+      entries.bin(0, sparse.indices(), sparse.values(), 0, size, bins[column], 0);
     }
   }
 

@@ -21,7 +21,7 @@ public final class Drift {
   static final int ROWS_PER_GENERATION = 5_000;
 
   /** A prime, so that it does not keep step with patterns in the rows. */
-  private static final int LONGEST_STRIDE = 61;
+  private static final int LONGEST_STRIDE = 17;
 
   private static final int ROWS_PER_STRIDE = 1_000;
 
@@ -46,6 +46,7 @@ public final class Drift {
 
   private final List<FeatureDrift> features = new ArrayList<>();
   private long rowsSinceReport;
+  private long rowsBeforeReport;
   private int nextRow;
   private int newerRows;
   private int olderRows;
@@ -60,7 +61,8 @@ public final class Drift {
 
   /** Looks at rows that the binner has just binned. */
   public void observe(Rows rows) {
-    int stride = (int) Math.min(LONGEST_STRIDE, 1 + rowsSinceReport / ROWS_PER_STRIDE);
+    long pace = Math.max(rowsSinceReport, rowsBeforeReport);
+    int stride = (int) Math.min(LONGEST_STRIDE, 1 + pace / ROWS_PER_STRIDE);
     rowsSinceReport += rows.size();
     if (nextRow < rows.size()) {
       if (newerRows >= ROWS_PER_GENERATION) {
@@ -85,6 +87,7 @@ public final class Drift {
 
   /** At most so many readings, the highest index first; none while there are too few rows. */
   public List<Reading> worst(int most) {
+    rowsBeforeReport = rowsSinceReport;
     rowsSinceReport = 0;
     if (recentRows() < LEAST_ROWS) {
       return List.of();

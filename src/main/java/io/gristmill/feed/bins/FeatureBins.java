@@ -104,26 +104,17 @@ public final class FeatureBins {
     return Arrays.asList(mappers);
   }
 
-  /** How many bins {@link #bin} writes: one a row, or one an entry. */
+  /** How many bins some rows have: one a row, or one an entry. */
   int size(Rows rows, int column) {
     return isSparse() ? rows.sparse(column).offsets()[rows.size()] : rows.size();
   }
 
+  /** Bins a number or a category. */
   void bin(Rows rows, int column, int[] bins) {
-    if (isSparse()) {
-      binEntries(rows.sparse(column), size(rows, column), bins);
-    } else if (field.kind() == Kind.CATEGORY) {
+    if (field.kind() == Kind.CATEGORY) {
       categoryBins.findAll(rows.texts(column), rows.size(), bins);
     } else {
       mappers[0].bin(rows.numbers(column).values(), 0, rows.size(), bins, 0);
-    }
-  }
-
-  private void binEntries(SparseColumn column, int entries, int[] bins) {
-    int[] indices = column.indices();
-    double[] values = column.values();
-    for (int entry = 0; entry < entries; entry++) {
-      bins[entry] = mapper(indices[entry]).bin(values[entry]);
     }
   }
 }

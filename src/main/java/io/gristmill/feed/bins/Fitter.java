@@ -4,9 +4,9 @@ import io.gristmill.DataException;
 import io.gristmill.SettingsException;
 import io.gristmill.binning.BinParameters;
 import io.gristmill.binning.DatasetSchema;
-import io.gristmill.binning.RowBlock;
 import io.gristmill.binning.RowSample;
 import io.gristmill.binning.ValueSample;
+import io.gristmill.feed.bins.FitSample.Place;
 import io.gristmill.format.Format;
 import io.gristmill.format.Layout;
 import io.gristmill.sample.Field;
@@ -18,14 +18,12 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fits bins on a sample of rows. It keeps the rows that it is given until {@link #fit}, and can be
- * used once. Several threads may add rows.
+ * Fits bins on a sample of rows. It copies what it is given, and can be used once. Several threads
+ * may add rows.
  *
  * <pre>{@code
  * Bins bins = new Fitter(layout, schema, List.of("price", "brand"), parameters).add(rows).fit();
@@ -38,19 +36,14 @@ public final class Fitter {
   private static final List<String> NOT_RECORDED =
       List.of("num_threads", "verbosity", "forcedbins_filename", "precise_float_parser");
 
-  /** A feature that is being fitted: its column of the rows, and its columns of the Dataset. */
-  private record Place(Field field, int source, int first, int width) {}
-
   private final Layout layout;
   private final Schema schema;
   private final List<String> columns;
   private final BinParameters parameters;
-  private final TreeMap<Integer, Rows> parts = new TreeMap<>();
-  private int sampled;
+  private FitSample sample;
   private int leastWidth;
   private @Nullable Bins previous;
   private ClassLabels classes = ClassLabels.NONE;
-  private @Nullable RowSample picked;
 
   /**
    * Starts with no rows.
@@ -63,6 +56,7 @@ public final class Fitter {
     this.schema = schema;
     this.columns = List.copyOf(columns);
     this.parameters = parameters;
+    this.sample = new FitSample(schema, columns, new ValueSample());
   }
 
   /** Keeps the number and the bin of each category that these bins know; null knows none. */
@@ -77,9 +71,9 @@ public final class Fitter {
     return this;
   }
 
-  /** Says that the sample is this one, whose order bundling depends on under {@code two_round}. */
+  /** Before any row: names the sample, whose order bundling depends on under {@code two_round}. */
   public Fitter picked(RowSample picked) {
-    this.picked = picked;
+    sample = new FitSample(schema, columns, new ValueSample(picked));
     return this;
   }
 
@@ -91,32 +85,30 @@ public final class Fitter {
 
   /** Appends rows to the sample. */
   public synchronized Fitter add(Rows rows) {
-    return add(sampled, rows);
+    return add(sample.size(), rows);
   }
 
   /** Puts rows into the sample from this position on, so that they can come in any order. */
-  public synchronized Fitter add(int position, Rows rows) {
-    if (rows.size() > 0) {
-      parts.put(position, rows);
-      sampled += rows.size();
-    }
+  public Fitter add(int position, Rows rows) {
+    sample.add(position, rows);
     return this;
   }
 
   /** Fits on a sample that is all of the data. */
   public Bins fit() {
-    return fit(sampled);
+    return fit(sample.size());
   }
 
   /** Fits on a sample that stands for so many rows. */
   public Bins fit(long totalRows) {
+    int sampled = sample.size();
     if (sampled == 0) {
       throw new DataException("there are no rows to fit bins on");
     }
     List<String> names = new ArrayList<>();
     BitSet unused = new BitSet();
     List<Place> places = layOut(names, unused);
-    Map<Place, CategoryNumbers> numbers = numberCategories(places);
+    Map<Integer, CategoryNumbers> numbers = numberCategories(places);
     BinParameters fitting =
         parameters
             .with(
@@ -124,7 +116,8 @@ public final class Fitter {
             .with("ignore_column", union(unused, "ignore_column", names).stream().boxed().toList());
     KnownCategories known =
         new KnownCategories(
-            DatasetSchema.fit(takeValues(places, numbers), names, totalRows, fitting), sampled);
+            DatasetSchema.fit(sample.toValues(places, numbers), names, totalRows, fitting),
+            sampled);
     for (Place place : places) {
       earlier(place.field())
           .ifPresent(feature -> known.keep(feature, place.first(), place.width()));
@@ -133,7 +126,7 @@ public final class Fitter {
     List<FeatureBins> features = new ArrayList<>();
     for (Place place : places) {
       var mappers = dataset.mappers().subList(place.first(), place.first() + place.width());
-      CategoryNumbers texts = numbers.get(place);
+      CategoryNumbers texts = numbers.get(place.source());
       List<String> categories =
           texts == null ? List.of() : texts.first(mappers.get(0).binCount() - 1);
       features.add(new FeatureBins(place.field(), place.first(), mappers, categories));
@@ -165,7 +158,7 @@ public final class Fitter {
       places.add(new Place(field, source, names.size(), (int) width));
       String stem = layout.format() == Format.LIBSVM ? "Column_" : name + "_";
       for (int index = 0; index < width; index++) {
-        names.add(FeatureBins.isSparse(field) ? stem + index : name);
+        names.add(FeatureBins.isSparse(field) ? stem.concat(Integer.toString(index)) : name);
       }
     }
     return places;
@@ -175,11 +168,8 @@ public final class Fitter {
     if (field.dim() > 0) {
       return field.dim();
     }
-    long width = Math.max(leastWidth, earlier(field).map(FeatureBins::width).orElse(0));
-    for (Rows rows : parts.values()) {
-      width = Math.max(width, FeatureBins.widthOf(rows.sparse(source), rows.size()));
-    }
-    return width;
+    int known = Math.max(leastWidth, earlier(field).map(FeatureBins::width).orElse(0));
+    return Math.max(known, sample.width(source));
   }
 
   private Optional<FeatureBins> earlier(Field field) {
@@ -188,7 +178,7 @@ public final class Fitter {
         .filter(feature -> feature.field().kind() == field.kind());
   }
 
-  private Map<Place, CategoryNumbers> numberCategories(List<Place> places) {
+  private Map<Integer, CategoryNumbers> numberCategories(List<Place> places) {
     List<Place> named = places.stream().filter(p -> p.field().kind() == Kind.CATEGORY).toList();
     List<CategoryNumbers> numbered =
         named.parallelStream()
@@ -196,12 +186,12 @@ public final class Fitter {
                 place ->
                     new CategoryNumbers(
                         earlier(place.field()).map(FeatureBins::categories).orElse(List.of()),
-                        parts.values(),
+                        sample.waiting(),
                         place.source()))
             .toList();
-    Map<Place, CategoryNumbers> numbers = new HashMap<>();
+    Map<Integer, CategoryNumbers> numbers = new HashMap<>();
     for (int i = 0; i < named.size(); i++) {
-      numbers.put(named.get(i), numbered.get(i));
+      numbers.put(named.get(i).source(), numbered.get(i));
     }
     return numbers;
   }
@@ -225,27 +215,6 @@ public final class Fitter {
     BitSet all = parameters.columns(key, names);
     all.or(own);
     return all;
-  }
-
-  /** Lets go of each part once its values are copied, so that the sample is not held twice. */
-  private ValueSample takeValues(List<Place> places, Map<Place, CategoryNumbers> numbers) {
-    ValueSample values = picked == null ? new ValueSample() : new ValueSample(picked);
-    for (int row = 0; !parts.isEmpty(); row = values.size()) {
-      Rows rows = Objects.requireNonNull(parts.pollFirstEntry()).getValue();
-      RowBlock block = new RowBlock(rows.size());
-      for (Place place : places) {
-        if (FeatureBins.isSparse(place.field())) {
-          block.sparse(place.first(), rows.sparse(place.source()));
-        } else if (place.field().kind() == Kind.CATEGORY) {
-          block.numbers(
-              place.first(), Objects.requireNonNull(numbers.get(place)).of(row, rows.size()));
-        } else {
-          block.numbers(place.first(), rows.numbers(place.source()).values());
-        }
-      }
-      values.add(block);
-    }
-    return values;
   }
 
   private static BinParameters recorded(BinParameters parameters) {

@@ -6,9 +6,7 @@ import io.gristmill.format.SampleFile;
 import io.gristmill.format.SampleReader;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -22,22 +20,20 @@ import java.util.function.Supplier;
 final class BlockScan {
   /** Belongs to one thread. */
   interface Worker {
-    /** Works on blocks whose first sample is this row of the file. */
-    InOrder work(List<Block> blocks, int firstRow);
+    /** Works on a block whose first sample is this row of the file. */
+    InOrder work(Block block, int firstRow);
   }
 
   private final SampleFile file;
   private final SampleReader counter;
-  private final int blocksPerTurn;
-  private final Deque<Block> spent = new ArrayDeque<>();
+
   private CompletableFuture<Void> lastTurn = CompletableFuture.completedFuture(null);
   private long rows;
 
   /** The reader only tells which records hold samples. */
-  BlockScan(SampleFile file, SampleReader counter, int blocksPerTurn) {
+  BlockScan(SampleFile file, SampleReader counter) {
     this.file = file;
     this.counter = counter;
-    this.blocksPerTurn = blocksPerTurn;
   }
 
   /** Returns the number of rows. */
@@ -67,8 +63,8 @@ final class BlockScan {
 
   /** A turn that fails makes every later one fail in the same way. */
   private void takeTurns(Worker worker) {
-    List<Block> blocks = new ArrayList<>();
-    while (true) {
+    Block block = null;
+    do {
       CompletableFuture<Void> turn = new CompletableFuture<>();
       CompletableFuture<Void> before = turn;
       try {
@@ -77,9 +73,12 @@ final class BlockScan {
           before = lastTurn;
           lastTurn = turn;
           firstRow = (int) rows;
-          read(blocks);
+          block = file.next(block);
+          if (block != null) {
+            count(block);
+          }
         }
-        InOrder rest = blocks.isEmpty() ? () -> {} : worker.work(blocks, firstRow);
+        InOrder rest = block == null ? InOrder.NOTHING : worker.work(block, firstRow);
         before.join();
         rest.run();
         turn.complete(null);
@@ -89,23 +88,7 @@ final class BlockScan {
                 (none, first) -> turn.completeExceptionally(first == null ? e : first));
         return;
       }
-      if (blocks.isEmpty()) {
-        return;
-      }
-    }
-  }
-
-  private void read(List<Block> blocks) throws IOException {
-    spent.addAll(blocks);
-    blocks.clear();
-    while (blocks.size() < blocksPerTurn) {
-      Block block = file.next(spent.poll());
-      if (block == null) {
-        return;
-      }
-      blocks.add(block);
-      count(block);
-    }
+    } while (block != null);
   }
 
   private void count(Block block) {

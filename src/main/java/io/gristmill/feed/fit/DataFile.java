@@ -5,6 +5,7 @@ import io.gristmill.binning.BinParameters;
 import io.gristmill.binning.RowSample;
 import io.gristmill.feed.batch.Origins;
 import io.gristmill.feed.bins.Bins;
+import io.gristmill.feed.bins.ClassLabels;
 import io.gristmill.feed.bins.Fitter;
 import io.gristmill.format.BadRecord;
 import io.gristmill.format.Block;
@@ -33,10 +34,11 @@ import org.jspecify.annotations.Nullable;
  * counts, and one that parses the sampled rows. No pass keeps the text.
  */
 public final class DataFile implements Samples {
-  /** Binning costs something for each column, so wide rows are binned several blocks at a time. */
-  private static final int COLUMNS_PER_BLOCK = 500;
-
-  private static final int MOST_BLOCKS_PER_TURN = 16;
+  /**
+   * Counting keeps only one core busy. Parsing the start of the file on another finds a wrong
+   * format at once, and has the parser compiled by the time it is needed.
+   */
+  private static final int BYTES_CHECKED_EARLY = 12 << 20;
 
   // LightGBM looks this far into a LibSVM file for its greatest index, and this far past a new one.
   private static final int WIDTH_LINES = 8192;
@@ -101,10 +103,9 @@ public final class DataFile implements Samples {
   @Override
   public Bins fit(@Nullable Bins previous, boolean readsAll) throws IOException {
     ClassNames classes = new ClassNames();
+    boolean checksAll = !readsAll || ClassNames.areIn(schema());
     int rows =
-        ClassNames.areIn(schema())
-            ? scan("counting", parameters.threads(), 1, () -> classFinder(classes))
-            : scan("counting", 1, 1, () -> (blocks, firstRow) -> () -> {});
+        scan("counting", () -> checker(checksAll ? Long.MAX_VALUE : BYTES_CHECKED_EARLY, classes));
     RowSample sample = RowSample.of(rows, parameters);
     Fitter fitter =
         new Fitter(reading.layout(), reading.schema(), reading.columns(), parameters)
@@ -112,25 +113,23 @@ public final class DataFile implements Samples {
             .classes(classes.after(previous))
             .picked(sample)
             .leastWidth(sample.size() < rows ? widthOfHead() : 0);
-    scan("sampling", parameters.threads(), 1, () -> sampler(sample, fitter, !readsAll));
+    scan("sampling", () -> sampler(sample, fitter));
     progress.accept("finding the bins");
     return fitter.fit(rows).withLabelColumn(reading.labelColumn());
   }
 
   @Override
-  public void forEach(Bins bins, Stage stage) throws IOException {
-    int blocks =
-        Math.min(MOST_BLOCKS_PER_TURN, 1 + bins.dataset().names().size() / COLUMNS_PER_BLOCK);
-    scan("binning", parameters.threads(), blocks, () -> parser(bins, stage));
+  public void forEach(ClassLabels classes, Stage stage) throws IOException {
+
+    scan("binning", () -> parser(classes, stage));
   }
 
-  private int scan(String doing, int threads, int blocksPerTurn, Supplier<BlockScan.Worker> workers)
-      throws IOException {
+  private int scan(String doing, Supplier<BlockScan.Worker> workers) throws IOException {
     int rows;
     try (SampleFile file = source.open()) {
       rows =
-          new BlockScan(file, reader(), blocksPerTurn)
-              .run(threads, () -> reporting(doing, workers.get()));
+          new BlockScan(file, reader())
+              .run(parameters.threads(), () -> reporting(doing, workers.get()));
     }
     if (rows == 0) {
       throw new DataException(source.path() + " has no rows");
@@ -144,9 +143,9 @@ public final class DataFile implements Samples {
   }
 
   private BlockScan.Worker reporting(String doing, BlockScan.Worker worker) {
-    return (blocks, firstRow) -> {
+    return (block, firstRow) -> {
       progress.accept(doing + ": row " + firstRow + (countedRows < 0 ? "" : " of " + countedRows));
-      return worker.work(blocks, firstRow);
+      return worker.work(block, firstRow);
     };
   }
 
@@ -158,67 +157,63 @@ public final class DataFile implements Samples {
     return reading.layout().reader(reading.schema());
   }
 
-  private BlockScan.Worker classFinder(ClassNames classes) {
-    Schema labels = new Schema(List.of(schema().fields().get(schema().indexOf(Role.LABEL))));
-    SampleReader reader = reading.layout().reader(labels);
-    Rows rows = new Rows(labels);
-    return (blocks, firstRow) -> {
-      rows.clear();
-      blocks.get(0).readInto(reader, rows);
-      return () -> classes.add(rows);
+  private BlockScan.Worker checker(long bytes, ClassNames classes) {
+    SampleReader reader = reader();
+    Rows rows = new Rows(reading.schema());
+    boolean hasClasses = ClassNames.areIn(schema());
+    return (block, firstRow) -> {
+      if (block.position(0) < bytes) {
+        rows.clear();
+        block.readInto(reader, rows);
+      }
+      return hasClasses ? () -> classes.add(rows) : InOrder.NOTHING;
     };
   }
 
-  private BlockScan.Worker sampler(RowSample sample, Fitter fitter, boolean checksAll) {
+  private BlockScan.Worker sampler(RowSample sample, Fitter fitter) {
     SampleReader reader = reader();
-    Rows checked = new Rows(reading.schema());
-    return (blocks, firstRow) -> {
-      Block block = blocks.get(0);
-      Rows picked = new Rows(reading.schema());
-      int position = sample.countBefore(firstRow);
-      for (int record = 0, row = firstRow; record < block.size(); record++) {
-        if (reader.holdsSample(block.bytes(), block.start(record), block.end(record))) {
-          int next = position + picked.size();
-          if (next < sample.size() && sample.row(next) == row) {
-            block.read(record, reader, picked);
-          } else if (checksAll) {
-            checked.clear();
-            block.read(record, reader, checked);
-          }
-          row++;
+    Rows picked = new Rows(reading.schema());
+    return (block, firstRow) -> {
+      picked.clear();
+      int first = sample.countBefore(firstRow);
+      int next = first;
+      for (int record = 0, row = firstRow;
+          record < block.size() && next < sample.size();
+          record++) {
+        if (reader.holdsSample(block.bytes(), block.start(record), block.end(record))
+            && sample.row(next) == row++) {
+          block.read(record, reader, picked);
+          next++;
         }
       }
-      fitter.add(position, picked);
-      return () -> {};
+      fitter.add(first, picked);
+      return InOrder.NOTHING;
     };
   }
 
-  private BlockScan.Worker parser(Bins bins, Stage stage) {
+  private BlockScan.Worker parser(ClassLabels classes, Stage stage) {
     SampleReader reader = reader();
     Rows rows = new Rows(schema());
     Origins origins = new Origins();
-    return (blocks, firstRow) -> {
+    return (block, firstRow) -> {
       rows.clear();
       origins.clear();
-      for (Block block : blocks) {
-        parse(block, reader, bins, rows, origins);
+      for (int record = 0; record < block.size(); record++) {
+        if (block.read(record, reader, rows)) {
+          origins.add(0, block.line(record) - 1, 0);
+          requireKnownClass(rows, classes, block, record);
+        }
       }
       side.fill(rows, firstRow);
       return stage.prepare(rows, origins);
     };
   }
 
-  private static void parse(
-      Block block, SampleReader reader, Bins bins, Rows rows, Origins origins) {
-    for (int record = 0; record < block.size(); record++) {
-      if (block.read(record, reader, rows)) {
-        origins.add(0, block.line(record) - 1, 0);
-        try {
-          ClassNames.requireKnown(rows, bins.classes());
-        } catch (BadRecord e) {
-          throw block.error(record, String.valueOf(e.getMessage()));
-        }
-      }
+  private static void requireKnownClass(Rows rows, ClassLabels classes, Block block, int record) {
+    try {
+      ClassNames.requireKnown(rows, classes);
+    } catch (BadRecord e) {
+      throw block.error(record, String.valueOf(e.getMessage()));
     }
   }
 

@@ -119,7 +119,7 @@ public final class JobSamples implements Samples {
         new Pass(
             givenClasses,
             record -> isIn(sample, record),
-            (rows, origins) -> () -> fitter.add(copy(rows)));
+            (rows, origins) -> () -> fitter.add(rows));
     pick.read(wanted);
     pick.report("sampled records");
     double goodShare = 1 - (double) pick.bad / (double) pick.parsed;
@@ -127,14 +127,14 @@ public final class JobSamples implements Samples {
   }
 
   @Override
-  public void forEach(Bins bins, Stage stage) throws IOException {
-    Pass all = new Pass(bins.classes(), record -> true, stage);
+  public void forEach(ClassLabels classes, Stage stage) throws IOException {
+    Pass all = new Pass(classes, record -> true, stage);
     all.read(Messages.ALL);
     all.report("records");
   }
 
   private long messagesForSample() throws IOException {
-    Pass probe = new Pass(givenClasses, record -> false, (rows, origins) -> () -> {});
+    Pass probe = new Pass(givenClasses, record -> false, (rows, origins) -> InOrder.NOTHING);
     double share = probe.read(PROBE_MESSAGES);
     double recordsPerMessage = probe.records / (share * messages.size());
     double records = Math.max(LEAST_RECORDS_READ, 2.0 * parameters.sampleCount());
@@ -144,14 +144,6 @@ public final class JobSamples implements Samples {
   private static boolean isIn(RowSample sample, long record) {
     int position = sample.countBefore((int) Math.min(Integer.MAX_VALUE, record));
     return position < sample.size() && sample.row(position) == record;
-  }
-
-  private static Rows copy(Rows rows) {
-    Rows copy = new Rows(rows.schema());
-    for (int row = 0; row < rows.size(); row++) {
-      copy.append(rows, row);
-    }
-    return copy;
   }
 
   /** Tables name their own columns, and serving needs one order: that of the first file. */

@@ -149,7 +149,7 @@ public final class Outputs {
     DatasetRows dataset =
         new DatasetRows(bins, samples.schema(), bins.classes(), samples.grouped());
     samples.forEach(
-        bins,
+        bins.classes(),
         (batch, origins) -> {
           var binned = dataset.bin(batch);
           return () -> dataset.add(binned);
@@ -164,7 +164,7 @@ public final class Outputs {
     BatchEncoder encoder = new BatchEncoder(samples.schema(), binner, bins.classes());
     rows = 0;
     samples.forEach(
-        bins,
+        bins.classes(),
         (batch, origins) ->
             () -> {
               if (batch.size() > 0) {

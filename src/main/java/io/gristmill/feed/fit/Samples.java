@@ -2,6 +2,7 @@ package io.gristmill.feed.fit;
 
 import io.gristmill.feed.batch.Origins;
 import io.gristmill.feed.bins.Bins;
+import io.gristmill.feed.bins.ClassLabels;
 import io.gristmill.sample.Rows;
 import io.gristmill.sample.Schema;
 import java.io.IOException;
@@ -18,6 +19,8 @@ public interface Samples {
 
   /** A step that is taken for one batch at a time, in the order of the rows. */
   interface InOrder {
+    InOrder NOTHING = () -> {};
+
     void run() throws IOException;
   }
 
@@ -35,8 +38,8 @@ public interface Samples {
    */
   Bins fit(@Nullable Bins previous, boolean readsAll) throws IOException;
 
-  /** Reads every row, for a stage that uses these bins. */
-  void forEach(Bins bins, Stage stage) throws IOException;
+  /** Reads every row. If there are classes, a row with any other label is a bad one. */
+  void forEach(ClassLabels classes, Stage stage) throws IOException;
 
   /** What the user should know of how the rows were read, a sentence each. */
   List<String> notes();
