@@ -9,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers the types that it meets, and parses each spelling of a tag once. */
 final class Lexicon {
@@ -29,6 +30,8 @@ final class Lexicon {
   final int firstCountedType;
 
   private int labelCount;
+  private @Nullable String suffixedTag;
+  private @Nullable String doubtfulTag;
 
   Lexicon(Scheme scheme, boolean suffix, Set<String> exclude) {
     this.scheme = scheme;
@@ -85,7 +88,23 @@ final class Lexicon {
       return Tag.OUTSIDE;
     }
     Spelling spelling = Spelling.of(label, scheme, suffix);
+    if (!suffix) {
+      refuseDoubt(label);
+    }
     return Tag.of(types.add(spelling.type()), spelling.role());
+  }
+
+  /** A tag that reads both ways is taken to have a prefix, which is a bad guess beside suffixes. */
+  private void refuseDoubt(String label) {
+    String suffixed = Spelling.needsSuffix(label) ? label : suffixedTag;
+    String doubtful = Spelling.readsBothWays(label, scheme) ? label : doubtfulTag;
+    if (suffixed != null && doubtful != null) {
+      throw new DataException(
+          "the tag '%s' has a suffix, but '%s' reads both ways;".formatted(suffixed, doubtful)
+              + " if all tags have suffixes, say so with --suffix (in a job: chunks.suffix)");
+    }
+    suffixedTag = suffixed;
+    doubtfulTag = doubtful;
   }
 
   private int learn(byte[] bytes, int from, int to) {

@@ -23,6 +23,17 @@ record Spelling(String type, int role) {
     return spelling;
   }
 
+  /** Whether a tag can only be read with a suffix. */
+  static boolean needsSuffix(String tag) {
+    return markAt(tag, false) > 0;
+  }
+
+  /** Whether both ends of a tag could be the scheme's letter, as in {@code B-cell-I}. */
+  static boolean readsBothWays(String tag, Scheme scheme) {
+    int last = markAt(tag, true);
+    return last > 0 && markAt(tag, false) == 0 && scheme.prefixes.indexOf(mark(tag, last)) >= 0;
+  }
+
   private static Spelling plain(String tag, boolean suffix) {
     int at = tag.length() > 1 ? markAt(tag, suffix) : -1;
     if (at < 0) {

@@ -88,6 +88,10 @@ final class DemoCommand implements Callable<Integer> {
     spec.commandLine().getErr().println("Starting Kafka and both jobs, on simulated traffic...");
     try (AutoCloseableRegistry parts = new AutoCloseableRegistry()) {
       Demo demo = new Demo(port, seed, parts);
+      demo.startJobs(signal::received);
+      if (signal.received()) {
+        return;
+      }
       try (DemoScreen screen = new DemoScreen(demo, out)) {
         repeat(
             limit,

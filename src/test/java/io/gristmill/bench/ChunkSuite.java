@@ -13,15 +13,18 @@ import io.gristmill.monitor.PredictionReader;
 import io.gristmill.testing.Outside;
 import java.io.IOException;
 import java.io.Writer;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Counting chunks in memory, reading prediction records, and the whole score command. */
 final class ChunkSuite implements Suite {
-  /** Paddle's ChunkEvaluator, in tokens for each second of one core. */
+  /** Paddle's ChunkEvaluator, in tokens for each CPU second. Ours is timed by CPU too. */
   private static final double PADDLE_RATE = 200e6;
 
   private static final int PASSES = 10;
@@ -45,19 +48,22 @@ final class ChunkSuite implements Suite {
       return;
     }
     ChunkCounter counter = new ChunkCounter(ChunkSettings.LENIENT.withLabels(SimulatedTags.LABELS));
-    Bench.Work count =
+    ThreadMXBean clock = ManagementFactory.getThreadMXBean();
+    Callable<Double> cpuSeconds =
         () -> {
+          long start = clock.getCurrentThreadCpuTime();
           for (int pass = 0; pass < PASSES; pass++) {
             counter.count(tags.gold(), tags.predicted(), tags.offsets(), new Counts());
           }
+          return (clock.getCurrentThreadCpuTime() - start) / 1e9;
         };
-    count.run();
+    cpuSeconds.call();
     double amount = (double) PASSES * tags.gold().length;
     bench.compare(
         work,
         amount,
         "tokens",
-        Bench.timed("ours", count),
+        new Bench.Contender("ours", cpuSeconds),
         Bench.stated("Paddle", amount, PADDLE_RATE));
   }
 

@@ -52,6 +52,10 @@ class SchemeTest {
     ChunkSettings suffix = new ChunkSettings(Scheme.IOB, false, true, Set.of(), Map.of());
     assertThat(chunks(suffix, "E-MAIL-B E-MAIL-I")).isEqualTo("E-MAIL0-1");
     assertThat(chunks(ChunkSettings.LENIENT, "B-VITAMIN-E")).isEqualTo("VITAMIN-E0-0");
+    for (String tags : List.of("DNA-B B-cell-B", "B-cell-B DNA-B")) {
+      assertThatThrownBy(() -> chunks(ChunkSettings.LENIENT, tags))
+          .hasMessageContaining("--suffix");
+    }
   }
 
   @ParameterizedTest

@@ -58,6 +58,7 @@ class PageClusterTest {
         Browser browser = new Browser(folder)) {
       Demo demo = new Demo(0, 0, parts);
       long start = System.nanoTime();
+      demo.startJobs(() -> false);
       browser.open(demo.dashboard().url());
       browser.awaitText("#attention", "v8: F1 over 10s", "price has drifted");
       assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofMinutes(1));

@@ -16,10 +16,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.apache.flink.core.fs.AutoCloseableRegistry;
 import org.apache.flink.util.FileUtils;
 
-/** A broker, traffic, both jobs and their dashboard. Closing it leaves nothing behind. */
+/** A broker, traffic, both jobs and their dashboard. It leaves nothing behind. */
 public final class Demo {
   /** The topic of the feed's batches. */
   public static final String BATCHES = "clicks.batches";
@@ -31,6 +32,8 @@ public final class Demo {
           "log.segment.bytes", Integer.toString(32 << 20),
           "log.retention.check.interval.ms", "30000");
 
+  private final AutoCloseableRegistry parts;
+  private final DemoFiles files;
   private final Broker broker;
   private final Path folder;
   private final Traffic traffic;
@@ -38,29 +41,36 @@ public final class Demo {
   private final List<LocalRunner> jobs = new ArrayList<>();
 
   /**
-   * Starts everything, and leaves it to the registry to stop, which it does in reverse order.
+   * Starts all but the jobs, and leaves it to the registry to stop, which it does in reverse order.
    *
    * @param port the dashboard's; 0 for any free one
    */
-  public Demo(int port, long seed, AutoCloseableRegistry parts)
-      throws IOException, InterruptedException {
-    Path scratch = Files.createTempDirectory("gristmill-demo");
-    folder = scratch;
-    parts.registerCloseable(() -> FileUtils.deleteDirectory(scratch.toFile()));
+  public Demo(int port, long seed, AutoCloseableRegistry parts) throws IOException {
+    this.parts = parts;
+    folder = temporaryFolder(parts);
     parts.registerCloseable(LogFile.in(folder));
     broker = Broker.start(folder.resolve("broker"), 0, RETENTION);
     parts.registerCloseable(broker);
     traffic = Traffic.start(broker.address(), seed);
     parts.registerCloseable(traffic);
-    DemoFiles files = DemoFiles.in(folder, broker.address(), seed);
+    files = DemoFiles.in(folder, broker.address(), seed);
     List<WatchedJob> watched =
         List.of(
             WatchedJob.read(Section.load(files.monitor(), List.of())),
             WatchedJob.read(Section.load(files.feed(), List.of())));
     dashboard = Dashboard.start(watched, Dashboard.LOOPBACK, port, Dashboard.DEFAULT_HISTORY);
     parts.registerCloseable(dashboard);
-    start(FeedJob.load(files.feed(), List.of()), parts);
-    start(MonitorJob.load(files.monitor(), List.of()), parts);
+  }
+
+  /** Starts the jobs one by one, which takes seconds, unless it is asked to stop meanwhile. */
+  public void startJobs(BooleanSupplier stopping) throws IOException, InterruptedException {
+    List<Job> both =
+        List.of(FeedJob.load(files.feed(), List.of()), MonitorJob.load(files.monitor(), List.of()));
+    for (Job job : both) {
+      if (!stopping.getAsBoolean()) {
+        start(job);
+      }
+    }
   }
 
   public String broker() {
@@ -84,8 +94,16 @@ public final class Demo {
     }
   }
 
-  private void start(Job job, AutoCloseableRegistry parts)
-      throws IOException, InterruptedException {
+  /** The hook is for a closed terminal or a second Ctrl-C, which end the process at once. */
+  private static Path temporaryFolder(AutoCloseableRegistry parts) throws IOException {
+    Path folder = Files.createTempDirectory("gristmill-demo");
+    Runnable delete = () -> FileUtils.deleteDirectoryQuietly(folder.toFile());
+    Runtime.getRuntime().addShutdownHook(new Thread(delete));
+    parts.registerCloseable(delete::run);
+    return folder;
+  }
+
+  private void start(Job job) throws IOException, InterruptedException {
     LocalRunner runner = LocalRunner.start(job);
     jobs.add(runner);
     parts.registerCloseable(runner);
