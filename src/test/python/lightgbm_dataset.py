@@ -57,6 +57,15 @@ def construct(folder: Path) -> None:
     raw_dataset(folder).save_binary(folder / "theirs.bin")
 
 
+def construct_from_text(folder: Path) -> None:
+    """Fits and saves the raw rows by way of a TSV file, which two_round needs."""
+    raw = raw_dataset(folder)
+    table = np.column_stack([np.asarray(raw.label), np.asarray(raw.data)])
+    np.savetxt(folder / "rows.tsv", table, delimiter="\t")
+    raw.data, raw.label = folder / "rows.tsv", None
+    raw.save_binary(folder / "theirs.bin")
+
+
 def apply(folder: Path) -> None:
     """Bins the raw rows with our mappers, and prints the seconds that took."""
     dataset = raw_dataset(folder, reference=our_dataset(folder).construct())
@@ -72,7 +81,7 @@ def train(folder: Path) -> None:
     raw = raw_dataset(folder)
     rows = raw.data
     ours, theirs = (
-        lgb.train(dataset.params | TRAINING, dataset, num_boost_round=8)
+        lgb.train((dataset.params or {}) | TRAINING, dataset, num_boost_round=8)
         for dataset in (our_dataset(folder), raw)
     )
     answer = {
@@ -85,7 +94,6 @@ def train(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    commands = {f.__name__: f for f in (construct, construct_from_text, apply, train)}
     for name in sys.argv[2:]:
-        {"construct": construct, "apply": apply, "train": train}[sys.argv[1]](
-            Path(name)
-        )
+        commands[sys.argv[1]](Path(name))

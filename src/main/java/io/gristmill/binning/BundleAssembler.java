@@ -27,25 +27,20 @@ final class BundleAssembler {
   /** Adds one group, or more if it must be split. It may keep the features' columns. */
   void add(GroupLayout layout, List<Codes> features) {
     int[] columns = layout.columns();
-    if (layout.storage() == Storage.MULTI_VALUE) {
-      add(columns, Storage.MULTI_VALUE, features);
-      return;
-    }
     for (int from = 0; from < columns.length; ) {
-      int to = columns.length == 1 ? 1 : endOfExclusive(features, from);
-      int[] part = Arrays.copyOfRange(columns, from, to);
-      Storage storage =
-          part.length == columns.length
-              ? layout.storage()
-              : smaller(part, features.subList(from, to));
-      add(part, storage, List.of(bundle(part, storage, features.subList(from, to))));
+      boolean shares = layout.storage() != Storage.MULTI_VALUE && columns.length > 1;
+      int to = shares ? endOfExclusive(features, from) : columns.length;
+      List<Codes> members = features.subList(from, to);
+      GroupLayout part =
+          to - from == columns.length
+              ? layout
+              : smaller(Arrays.copyOfRange(columns, from, to), members);
+      GroupShape shape = schema.shapeOf(part);
+      layouts.add(part);
+      groups.add(
+          new FeatureGroup(shape, shape.isMultiValue() ? members : bundle(shape, members), rows));
       from = to;
     }
-  }
-
-  private void add(int[] columns, Storage storage, List<Codes> stored) {
-    layouts.add(new GroupLayout(columns, storage));
-    groups.add(new FeatureGroup(schema.mappersOf(columns), storage, stored, rows));
   }
 
   private int endOfExclusive(List<Codes> features, int from) {
@@ -66,27 +61,28 @@ final class BundleAssembler {
   }
 
   /** A bundle of rare features may fall into many parts, which must not all cost a dense column. */
-  private Storage smaller(int[] columns, List<Codes> features) {
+  private GroupLayout smaller(int[] columns, List<Codes> features) {
     long apart = 0;
     for (Codes feature : features) {
       apart += feature.sizeInBytes(rows);
     }
-    int range = FeatureGroup.bundleOffsets(schema.mappersOf(columns))[columns.length];
-    long dense = DenseCodes.length(rows, DenseCodes.bitsFor(range));
-    return schema.parameters().enableSparse() && apart < dense ? Storage.SPARSE : Storage.DENSE;
+    GroupLayout dense = new GroupLayout(columns, Storage.DENSE);
+    int bits = DenseCodes.bitsFor(schema.shapeOf(dense).codeRange(0));
+    boolean sparse = schema.parameters().enableSparse() && apart < DenseCodes.length(rows, bits);
+    return sparse ? new GroupLayout(columns, Storage.SPARSE) : dense;
   }
 
-  private Codes bundle(int[] columns, Storage storage, List<Codes> features) {
-    boolean sparse = storage == Storage.SPARSE;
-    if (columns.length == 1 && sparse == features.get(0) instanceof SparseCodes) {
-      return features.get(0);
+  private List<Codes> bundle(GroupShape shape, List<Codes> features) {
+    if (features.size() == 1 && shape.isSparse(0) == shape.mappers.get(0).isSparse()) {
+      return features;
     }
-    int[] offsets = FeatureGroup.bundleOffsets(schema.mappersOf(columns));
-    Codes bundle = Codes.empty(sparse, offsets[columns.length]);
-    bundle.reserve(rows);
-    for (int feature = 0; feature < columns.length; feature++) {
-      int shift = offsets[feature] - 1;
-      features.get(feature).forEach(rows, (row, code) -> bundle.set(row, code + shift));
+    List<Codes> bundle = shape.emptyColumns(rows);
+    Codes column = bundle.get(0);
+    for (int i = 0; i < features.size(); i++) {
+      int feature = i;
+      features
+          .get(i)
+          .forEach(rows, (row, code) -> column.set(row, shape.storedCode(feature, code)));
     }
     return bundle;
   }

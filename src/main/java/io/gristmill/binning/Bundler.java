@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** LightGBM's exclusive feature bundling: features that seldom share a row share a column. */
 final class Bundler {
@@ -21,13 +20,19 @@ final class Bundler {
   private final int allowedConflicts;
   private final LightGbmRandom random;
   private final List<Bundle> bundles = new ArrayList<>();
-  private int largestTotal;
+
+  /** Each bundle's total, apart from it, because every feature scans them all. */
+  private final int[] totals;
+
+  private final int[] eligible;
 
   private Bundler(int[][] occupied, int sampleSize, int seed) {
     this.occupied = occupied;
     this.sampleSize = sampleSize;
     allowedConflicts = sampleSize / SAMPLE_ROWS_PER_CONFLICT;
     random = new LightGbmRandom(seed);
+    totals = new int[occupied.length];
+    eligible = new int[occupied.length];
   }
 
   /** Plans in column order and with the fullest columns first, and shuffles the shorter plan. */
@@ -64,13 +69,12 @@ final class Bundler {
 
   private List<GroupLayout> plan(int[] order, boolean gatherSparse) {
     for (int column : order) {
-      Bundle bundle = findRoom(occupied[column]);
-      if (bundle == null) {
-        bundle = new Bundle();
-        bundles.add(bundle);
+      int bundle = findRoom(occupied[column]);
+      if (bundle == bundles.size()) {
+        bundles.add(new Bundle());
       }
-      bundle.add(column);
-      largestTotal = Math.max(largestTotal, bundle.total);
+      bundles.get(bundle).add(column);
+      totals[bundle] += occupied[column].length;
     }
     List<GroupLayout> groups = new ArrayList<>();
     IntArrayList dissolved = new IntArrayList();
@@ -89,36 +93,35 @@ final class Bundler {
     return groups;
   }
 
-  /** Tries the newest bundle that is not too full, and then a random choice of the older ones. */
-  private @Nullable Bundle findRoom(int[] rows) {
-    List<Bundle> eligible = bundlesUpTo(sampleSize + allowedConflicts - rows.length);
-    if (eligible.isEmpty()) {
-      return null;
+  /**
+   * Tries the newest bundle that is not too full, and then a random choice of the older ones. Gives
+   * the number of the next new bundle if none takes the rows.
+   */
+  private int findRoom(int[] rows) {
+    int newest = listBundlesUpTo(sampleSize + allowedConflicts - rows.length) - 1;
+    if (newest < 0) {
+      return bundles.size();
     }
-    int newest = eligible.size() - 1;
     int[] older = random.pick(newest, Math.min(newest, OLDER_BUNDLES_TRIED));
-    if (eligible.get(newest).takes(rows)) {
-      return eligible.get(newest);
+    if (bundles.get(eligible[newest]).takes(rows)) {
+      return eligible[newest];
     }
     for (int index : older) {
-      if (eligible.get(index).takes(rows)) {
-        return eligible.get(index);
+      if (bundles.get(eligible[index]).takes(rows)) {
+        return eligible[index];
       }
     }
-    return null;
+    return bundles.size();
   }
 
-  private List<Bundle> bundlesUpTo(int total) {
-    if (largestTotal <= total) {
-      return bundles;
-    }
-    List<Bundle> eligible = new ArrayList<>(bundles.size());
-    for (Bundle bundle : bundles) {
-      if (bundle.total <= total) {
-        eligible.add(bundle);
+  private int listBundlesUpTo(int total) {
+    int count = 0;
+    for (int bundle = 0, end = bundles.size(); bundle < end; bundle++) {
+      if (totals[bundle] <= total) {
+        eligible[count++] = bundle;
       }
     }
-    return eligible;
+    return count;
   }
 
   private boolean exclusive(int[] columns) {

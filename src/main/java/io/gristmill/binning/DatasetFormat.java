@@ -97,20 +97,20 @@ final class DatasetFormat {
   private Dataset readParts() throws IOException {
     Header header = new Header(in);
     Metadata metadata = Metadata.read(in, header.rows);
-    List<GroupFormat.Definition> definitions = new ArrayList<>();
+    List<GroupShape> shapes = new ArrayList<>();
     for (int group = 1; group <= header.groupCount; group++) {
       in.beginPart("group " + group + " of " + header.groupCount);
-      GroupFormat.Definition definition = GroupFormat.readDefinition(in);
-      definitions.add(definition);
+      GroupShape shape = GroupFormat.readShape(in);
+      shapes.add(shape);
       if (keepRows) {
-        groups.add(GroupFormat.readColumns(in, definition, header.rows));
+        groups.add(GroupFormat.readColumns(in, shape, header.rows));
       } else {
         in.skipRestOfPart();
       }
       in.endPart();
     }
-    in.enter("the header, or the groups that end");
-    DatasetSchema schema = header.schema(definitions);
+    in.enter("the header and groups that end");
+    DatasetSchema schema = header.schema(shapes);
     float[][] rawValues = readRawValues(schema, header.rows);
     in.enter("its end");
     return new Dataset(schema, groups, metadata, rawValues);

@@ -182,12 +182,12 @@ public final class DatasetSchema {
         : new int[0];
   }
 
-  List<BinMapper> mappersOf(int[] columns) {
-    List<BinMapper> chosen = new ArrayList<>(columns.length);
-    for (int column : columns) {
+  GroupShape shapeOf(GroupLayout layout) {
+    List<BinMapper> chosen = new ArrayList<>(layout.columns().length);
+    for (int column : layout.columns()) {
       chosen.add(mappers.get(column));
     }
-    return chosen;
+    return new GroupShape(chosen, layout.storage());
   }
 
   private static int[] usedColumns(List<BinMapper> mappers) {

@@ -51,6 +51,7 @@ final class DenseCodes extends Codes {
         throw new DataException("entry " + row + " of a column is not one of its bins");
       }
     }
+    codes.clearHalfByteAfter(rows);
     return codes;
   }
 
@@ -99,9 +100,7 @@ final class DenseCodes extends Codes {
   @Override
   void truncate(int rows) {
     bytes = Arrays.copyOf(bytes, (int) length(rows, bits));
-    if (bits == 4 && rows % 2 == 1) {
-      set(rows, 0);
-    }
+    clearHalfByteAfter(rows);
   }
 
   @Override
@@ -141,6 +140,13 @@ final class DenseCodes extends Codes {
 
   static long length(long rows, int bits) {
     return (rows * bits + 7) >> 3;
+  }
+
+  /** Whole bytes are copied and saved, so the half that follows the last row must hold nothing. */
+  private void clearHalfByteAfter(int rows) {
+    if (bits == 4 && rows % 2 == 1) {
+      set(rows, 0);
+    }
   }
 
   private int getShort(int at) {

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
@@ -20,36 +19,23 @@ import java.util.function.IntPredicate;
  * them can leave that bin in a row. A {@link Storage#MULTI_VALUE} group has no such limit.
  */
 public final class FeatureGroup {
-  private static final double DENSE_MULTI_VALUE_RATE = 0.25;
-
-  private List<BinMapper> mappers;
-  private Storage storage;
+  private GroupShape shape;
   private List<Codes> columns;
-  private int[] bundleOffsets;
   private int rows;
 
-  FeatureGroup(List<BinMapper> mappers, Storage storage, List<Codes> columns, int rows) {
-    if (mappers.isEmpty() || mappers.contains(BinMapper.trivial())) {
-      throw new IllegalArgumentException("a group needs features, each with two bins or more");
-    }
-    this.mappers = List.copyOf(mappers);
-    this.storage = storage;
+  FeatureGroup(GroupShape shape, List<Codes> columns, int rows) {
+    this.shape = shape;
     this.columns = columns;
-    this.rows = rows;
-    bundleOffsets = bundleOffsets(mappers);
+    this.rows = requireRowCount(rows);
   }
 
-  /** A group of these features. */
+  private FeatureGroup(GroupShape shape, int rows) {
+    this(shape, shape.emptyColumns(rows), rows);
+  }
+
+  /** A group of these features, none of which may be trivial. */
   public static FeatureGroup of(List<BinMapper> mappers, Storage storage, int rows) {
-    List<Codes> columns = new ArrayList<>();
-    if (storage == Storage.MULTI_VALUE) {
-      mappers.forEach(mapper -> columns.add(Codes.of(mapper)));
-    } else {
-      columns.add(Codes.empty(storage == Storage.SPARSE, bundleOffsets(mappers)[mappers.size()]));
-    }
-    FeatureGroup group = new FeatureGroup(mappers, storage, columns, 0);
-    group.resize(rows);
-    return group;
+    return new FeatureGroup(new GroupShape(mappers, storage), rows);
   }
 
   /** A group of one feature, which is sparse if its most frequent bin holds 70% of the sample. */
@@ -65,7 +51,7 @@ public final class FeatureGroup {
   public static FeatureGroup load(InputStream in, int rows) throws IOException {
     BinaryInput input = new BinaryInput(in, "the feature group");
     try {
-      return GroupFormat.readColumns(input, GroupFormat.readDefinition(input), rows);
+      return GroupFormat.readColumns(input, GroupFormat.readShape(input), rows);
     } catch (EOFException e) {
       throw new DataException(input.where() + " is cut off", e);
     } catch (DataException e) {
@@ -95,11 +81,11 @@ public final class FeatureGroup {
   }
 
   public List<BinMapper> mappers() {
-    return mappers;
+    return shape.mappers;
   }
 
   public Storage storage() {
-    return storage;
+    return shape.storage;
   }
 
   public int rows() {
@@ -112,12 +98,12 @@ public final class FeatureGroup {
   }
 
   public boolean isSparse(int feature) {
-    return column(feature) instanceof SparseCodes;
+    return shape.isSparse(shape.columnOf(feature));
   }
 
   /** Whether this is a multi-value group so full that LightGBM counts all of its bins. */
   public boolean isDenseMultiValue() {
-    return isDenseMultiValue(mappers, storage);
+    return shape.isDenseMultiValue();
   }
 
   /**
@@ -126,12 +112,12 @@ public final class FeatureGroup {
    * @param groupNumber the group's place in its Dataset, which matters if it is dense multi-value
    */
   public int[] binOffsets(int groupNumber) {
-    return binOffsets(mappers, storage, groupNumber);
+    return shape.binOffsets(groupNumber);
   }
 
   /** The upper bound or the category of a feature's bin. */
   public double binToValue(int feature, int bin) {
-    return mappers.get(feature).value(bin);
+    return mappers().get(feature).value(bin);
   }
 
   /**
@@ -140,29 +126,27 @@ public final class FeatureGroup {
    * @throws DataException if another feature of the bundle holds this row; nothing is changed
    */
   public void push(int feature, int row, double value) {
-    pushBin(feature, row, mappers.get(feature).bin(value));
+    pushBin(feature, row, mappers().get(feature).bin(value));
   }
 
   /** Like {@link #push}, for a value that is already binned. */
   public void pushBin(int feature, int row, int bin) {
-    BinMapper mapper = mappers.get(feature);
+    BinMapper mapper = mappers().get(feature);
     int code = mapper.encode(Objects.checkIndex(bin, mapper.binCount()));
     Codes column = column(feature);
     int held = column.get(Objects.checkIndex(row, rows));
-    if (held == 0 ? code != 0 : ownCode(feature, held) != 0) {
-      column.set(row, code == 0 ? 0 : code + firstCode(feature) - 1);
+    if (held == 0 ? code != 0 : shape.ownCode(feature, held) != 0) {
+      column.set(row, shape.storedCode(feature, code));
     } else if (code != 0) {
       throw new DataException(
           "features %d and %d of a bundle collide in row %d; use a multi-value group"
-              .formatted(featureOf(held), feature, row));
+              .formatted(shape.featureOf(held), feature, row));
     }
   }
 
   /** Drops the last rows, or adds rows in which every feature is at its most frequent bin. */
   public void resize(int newRows) {
-    if (newRows < 0) {
-      throw new IllegalArgumentException("a group cannot have " + newRows + " rows");
-    }
+    requireRowCount(newRows);
     for (Codes column : columns) {
       if (newRows < rows) {
         column.truncate(newRows);
@@ -174,7 +158,7 @@ public final class FeatureGroup {
 
   /** A new group of the listed rows, which may come in any order and may repeat. */
   public FeatureGroup subset(int[] subset) {
-    FeatureGroup copy = of(mappers, storage, subset.length);
+    FeatureGroup copy = new FeatureGroup(shape, subset.length);
     for (int c = 0; c < columns.size(); c++) {
       BinIterator source = columns.get(c).iterator();
       for (int row = 0; row < subset.length; row++) {
@@ -186,7 +170,7 @@ public final class FeatureGroup {
 
   /** A copy that shares nothing that can change. */
   public FeatureGroup copy() {
-    FeatureGroup copy = of(mappers, storage, rows);
+    FeatureGroup copy = new FeatureGroup(shape, rows);
     for (int c = 0; c < columns.size(); c++) {
       copy.columns.get(c).copyFrom(columns.get(c), rows, 0);
     }
@@ -199,22 +183,20 @@ public final class FeatureGroup {
       throw new IllegalArgumentException(
           "the groups have " + rows + " and " + other.rows + " rows");
     }
-    List<BinMapper> both = new ArrayList<>(mappers);
-    both.addAll(other.mappers);
+    List<BinMapper> both = new ArrayList<>(mappers());
+    both.addAll(other.mappers());
     FeatureGroup joined = of(both, Storage.MULTI_VALUE, rows);
     copyFeaturesTo(joined.columns, 0);
-    other.copyFeaturesTo(joined.columns.subList(mappers.size(), both.size()), 0);
-    mappers = joined.mappers;
-    storage = joined.storage;
+    other.copyFeaturesTo(joined.columns.subList(mappers().size(), both.size()), 0);
+    shape = joined.shape;
     columns = joined.columns;
-    bundleOffsets = joined.bundleOffsets;
   }
 
   /** Reads the bins of one feature. */
   public BinIterator iterator(int feature) {
-    BinMapper mapper = mappers.get(feature);
+    BinMapper mapper = mappers().get(feature);
     BinIterator codes = column(feature).iterator();
-    return row -> mapper.decode(ownCode(feature, codes.get(Objects.checkIndex(row, rows))));
+    return row -> mapper.decode(shape.ownCode(feature, codes.get(Objects.checkIndex(row, rows))));
   }
 
   /**
@@ -224,7 +206,7 @@ public final class FeatureGroup {
    * @throws IllegalStateException for a multi-value group, which has no one bin for a row
    */
   public BinIterator groupIterator() {
-    if (storage == Storage.MULTI_VALUE) {
+    if (shape.isMultiValue()) {
       throw new IllegalStateException("a multi-value group is read one feature at a time");
     }
     BinIterator codes = columns.get(0).iterator();
@@ -265,8 +247,8 @@ public final class FeatureGroup {
 
   /** Copies each feature to a column of its own, from the row {@code at} on. */
   void copyFeaturesTo(List<Codes> targets, int at) {
-    if (columns.size() == mappers.size()) {
-      for (int feature = 0; feature < mappers.size(); feature++) {
+    if (columns.size() == mappers().size()) {
+      for (int feature = 0; feature < mappers().size(); feature++) {
         targets.get(feature).copyFrom(columns.get(feature), rows, at);
       }
       return;
@@ -274,69 +256,30 @@ public final class FeatureGroup {
     for (Codes target : targets) {
       target.reserve(at + rows);
     }
-    columns
-        .get(0)
-        .forEach(
-            rows,
-            (row, code) -> {
-              int feature = featureOf(code);
-              targets.get(feature).set(at + row, ownCode(feature, code));
-            });
-  }
-
-  static boolean isDenseMultiValue(List<BinMapper> mappers, Storage storage) {
-    double sum = 0;
-    for (BinMapper mapper : mappers) {
-      sum += mapper.sparseRate();
-    }
-    return storage == Storage.MULTI_VALUE && sum / mappers.size() < DENSE_MULTI_VALUE_RATE;
-  }
-
-  static int[] binOffsets(List<BinMapper> mappers, Storage storage, int groupNumber) {
-    int[] offsets = bundleOffsets(mappers);
-    if (isDenseMultiValue(mappers, storage)) {
-      offsets[0] = groupNumber == 0 && mappers.get(0).mostFrequentBin() > 0 ? 1 : 0;
-      for (int feature = 0; feature < mappers.size(); feature++) {
-        offsets[feature + 1] = offsets[feature] + mappers.get(feature).binCount();
-      }
-    }
-    return offsets;
-  }
-
-  static int[] bundleOffsets(List<BinMapper> mappers) {
-    int[] offsets = new int[mappers.size() + 1];
-    offsets[0] = 1;
-    for (int feature = 0; feature < mappers.size(); feature++) {
-      offsets[feature + 1] = Math.addExact(offsets[feature], mappers.get(feature).codeRange() - 1);
-    }
-    return offsets;
+    Codes.Cells unbundle =
+        (row, code) -> {
+          int feature = shape.featureOf(code);
+          targets.get(feature).set(at + row, shape.ownCode(feature, code));
+        };
+    columns.get(0).forEach(rows, unbundle);
   }
 
   private Codes column(int feature) {
-    Objects.checkIndex(feature, mappers.size());
-    return columns.get(storage == Storage.MULTI_VALUE ? feature : 0);
+    return columns.get(shape.columnOf(feature));
   }
 
-  private int firstCode(int feature) {
-    return storage == Storage.MULTI_VALUE ? 1 : bundleOffsets[feature];
-  }
-
-  /** A stored code as the feature alone would store it: 0 if it belongs to another. */
-  private int ownCode(int feature, int code) {
-    int own = code - firstCode(feature) + 1;
-    return own > 0 && own < mappers.get(feature).codeRange() ? own : 0;
-  }
-
-  private int featureOf(int code) {
-    int found = Arrays.binarySearch(bundleOffsets, code);
-    return found >= 0 ? found : -found - 2;
+  private static int requireRowCount(int rows) {
+    if (rows < 0) {
+      throw new IllegalArgumentException("a group cannot have " + rows + " rows");
+    }
+    return rows;
   }
 
   private BinMapper mapperOfKind(int feature, boolean categorical) {
-    if (mappers.get(feature).isCategorical() != categorical) {
+    if (mappers().get(feature).isCategorical() != categorical) {
       throw new IllegalArgumentException(
           "feature " + feature + " is " + (categorical ? "numerical" : "categorical"));
     }
-    return mappers.get(feature);
+    return mappers().get(feature);
   }
 }

@@ -27,9 +27,6 @@ final class GroupFormat {
    */
   private static final double NAN_BOUND = 2.0;
 
-  /** A group without its rows. */
-  record Definition(List<BinMapper> mappers, Storage storage) {}
-
   private GroupFormat() {}
 
   static long size(FeatureGroup group) {
@@ -43,7 +40,7 @@ final class GroupFormat {
     return size;
   }
 
-  static long size(BinMapper mapper) {
+  private static long size(BinMapper mapper) {
     long width = mapper.isCategorical() ? Integer.BYTES : Double.BYTES;
     return MAPPER_FIELD_BYTES + width * mapper.binCount();
   }
@@ -61,7 +58,7 @@ final class GroupFormat {
     }
   }
 
-  static Definition readDefinition(BinaryInput in) throws IOException {
+  static GroupShape readShape(BinaryInput in) throws IOException {
     boolean multiValue = in.flag();
     boolean denseMultiValue = in.flag();
     boolean sparse = in.flag();
@@ -72,32 +69,23 @@ final class GroupFormat {
       mappers.add(readMapper(in));
     }
     Storage bundle = sparse ? Storage.SPARSE : Storage.DENSE;
-    Storage storage = multiValue ? Storage.MULTI_VALUE : bundle;
+    GroupShape shape = new GroupShape(mappers, multiValue ? Storage.MULTI_VALUE : bundle);
     require(
-        !(multiValue && sparse)
-            && denseMultiValue == FeatureGroup.isDenseMultiValue(mappers, storage),
+        !(multiValue && sparse) && denseMultiValue == shape.isDenseMultiValue(),
         "its flags do not fit its features");
-    return new Definition(mappers, storage);
+    return shape;
   }
 
-  static FeatureGroup readColumns(BinaryInput in, Definition group, int rows) throws IOException {
+  static FeatureGroup readColumns(BinaryInput in, GroupShape shape, int rows) throws IOException {
     List<Codes> columns = new ArrayList<>();
-    if (group.storage() == Storage.MULTI_VALUE) {
-      for (BinMapper mapper : group.mappers()) {
-        columns.add(readColumn(in, mapper.isSparse(), rows, mapper.codeRange()));
-      }
-    } else {
-      int range = FeatureGroup.bundleOffsets(group.mappers())[group.mappers().size()];
-      columns.add(readColumn(in, group.storage() == Storage.SPARSE, rows, range));
+    for (int column = 0; column < shape.columnCount(); column++) {
+      int range = shape.codeRange(column);
+      columns.add(
+          shape.isSparse(column)
+              ? SparseCodes.read(in, rows, range)
+              : DenseCodes.read(in, DenseCodes.bitsFor(range), rows, range));
     }
-    return new FeatureGroup(group.mappers(), group.storage(), columns, rows);
-  }
-
-  private static Codes readColumn(BinaryInput in, boolean sparse, int rows, int range)
-      throws IOException {
-    return sparse
-        ? SparseCodes.read(in, rows, range)
-        : DenseCodes.read(in, DenseCodes.bitsFor(range), rows, range);
+    return new FeatureGroup(shape, columns, rows);
   }
 
   private static void write(BinaryOutput out, BinMapper mapper) throws IOException {

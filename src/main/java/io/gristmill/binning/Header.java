@@ -32,87 +32,9 @@ final class Header {
 
   private final int labelColumn;
   private final BinParameters parameters;
-  private final Index index;
+  private final GroupIndex index;
   private final List<String> names = new ArrayList<>();
   private final double[][] forcedBounds;
-
-  /** The tables that lead from columns to groups and back. They follow from a schema. */
-  private record Index(
-      int[] innerOfColumn,
-      int[] columnOfInner,
-      int[] groupOfInner,
-      int[] placeOfInner,
-      long[] firstBin,
-      int[] firstInner,
-      int[] featureCount) {
-
-    static Index of(DatasetSchema schema) {
-      List<GroupLayout> groups = schema.groups();
-      int[] order = schema.innerOrder();
-      Index index =
-          new Index(
-              new int[schema.names().size()],
-              order,
-              new int[order.length],
-              new int[order.length],
-              new long[groups.size() + 1],
-              new int[groups.size()],
-              new int[groups.size()]);
-      Arrays.fill(index.innerOfColumn, -1);
-      for (int group = 0, inner = 0; group < groups.size(); group++) {
-        int[] columns = groups.get(group).columns();
-        int[] offsets =
-            FeatureGroup.binOffsets(schema.mappersOf(columns), groups.get(group).storage(), group);
-        index.firstBin[group + 1] = index.firstBin[group] + offsets[columns.length];
-        index.firstInner[group] = inner;
-        index.featureCount[group] = columns.length;
-        for (int place = 0; place < columns.length; place++, inner++) {
-          index.innerOfColumn[columns[place]] = inner;
-          index.groupOfInner[inner] = group;
-          index.placeOfInner[inner] = place;
-        }
-      }
-      return index;
-    }
-
-    static Index read(BinaryInput in, int used, int columns) throws IOException {
-      int[] innerOfColumn = in.ints(columns);
-      int groups = in.count();
-      int[] columnOfInner = in.ints(used);
-      require(groups <= used, "there are more groups than features");
-      int[] groupOfInner = in.ints(used);
-      int[] placeOfInner = in.ints(used);
-      long[] firstBin = new long[groups + 1];
-      in.unpadded((long) Long.BYTES * firstBin.length).asLongBuffer().get(firstBin);
-      return new Index(
-          innerOfColumn,
-          columnOfInner,
-          groupOfInner,
-          placeOfInner,
-          firstBin,
-          in.ints(groups),
-          in.ints(groups));
-    }
-
-    void write(BinaryOutput out) throws IOException {
-      out.ints(innerOfColumn);
-      out.int32(featureCount.length);
-      out.ints(columnOfInner);
-      out.ints(groupOfInner);
-      out.ints(placeOfInner);
-      for (long bin : firstBin) {
-        out.int64(bin);
-      }
-      out.ints(firstInner);
-      out.ints(featureCount);
-    }
-
-    Object[] tables() {
-      return new Object[] {
-        innerOfColumn, columnOfInner, groupOfInner, placeOfInner, firstBin, firstInner, featureCount
-      };
-    }
-  }
 
   Header(BinaryInput in) throws IOException {
     in.beginPart("the header");
@@ -130,7 +52,7 @@ final class Header {
               .with("use_missing", in.flag())
               .with("zero_as_missing", in.flag())
               .with("linear_tree", in.flag());
-      index = Index.read(in, used, columns);
+      index = GroupIndex.read(in, used, columns);
       List<Integer> budgets = Arrays.stream(in.ints(columns)).boxed().toList();
       boolean unset = Collections.frequency(budgets, -1) == columns;
       parameters = unset ? stored : stored.with("max_bin_by_feature", budgets);
@@ -149,26 +71,26 @@ final class Header {
   }
 
   /** Joins the header with the groups that follow it, and checks that they agree. */
-  DatasetSchema schema(List<GroupFormat.Definition> groups) {
+  DatasetSchema schema(List<GroupShape> groups) {
     String mismatch = "the header's tables do not match the groups";
     BinMapper[] mappers = new BinMapper[names.size()];
     Arrays.fill(mappers, BinMapper.trivial());
     List<GroupLayout> layouts = new ArrayList<>();
     int inner = 0;
-    for (GroupFormat.Definition group : groups) {
-      int[] columns = new int[group.mappers().size()];
+    for (GroupShape group : groups) {
+      int[] columns = new int[group.mappers.size()];
       for (int place = 0; place < columns.length; place++) {
         require(inner < index.columnOfInner().length, mismatch);
         columns[place] = index.columnOfInner()[inner++];
         require(columns[place] >= 0 && columns[place] < mappers.length, mismatch);
-        mappers[columns[place]] = group.mappers().get(place);
+        mappers[columns[place]] = group.mappers.get(place);
       }
-      layouts.add(new GroupLayout(columns, group.storage()));
+      layouts.add(new GroupLayout(columns, group.storage));
     }
     DatasetSchema schema =
         DatasetSchema.of(names, List.of(mappers), parameters, layouts, forcedBounds)
             .withLabelColumn(labelColumn);
-    require(Arrays.deepEquals(index.tables(), Index.of(schema).tables()), mismatch);
+    require(Arrays.deepEquals(index.tables(), GroupIndex.of(schema).tables()), mismatch);
     return schema;
   }
 
@@ -176,7 +98,7 @@ final class Header {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     BinaryOutput out = new BinaryOutput(bytes);
     BinParameters parameters = schema.parameters();
-    Index index = Index.of(schema);
+    GroupIndex index = GroupIndex.of(schema);
     out.int32(rows);
     out.int32(index.columnOfInner().length);
     out.int32(schema.names().size());

@@ -3,6 +3,7 @@ package io.gristmill.binning;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.carrotsearch.hppc.IntArrayList;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.gristmill.testing.Extra;
@@ -43,15 +44,47 @@ class LightGbmTest {
     }
     PeerFolder.run("construct", folders);
 
-    int identical = 0;
-    for (PeerFolder folder : folders) {
-      if (Files.mismatch(folder.ours(), folder.theirs()) < 0) {
-        identical++;
-      } else {
-        assertOnlyCollisionsDiffer(folder);
-      }
+    assertThat(countIdentical(folders)).isGreaterThan(CONFIGURATIONS / 2);
+  }
+
+  /** From about 650 bundles on, LightGBM picks the ones that it tries in another way. */
+  @Test
+  void thousandsOfBundlesAreLightGbms() throws Exception {
+    Random random = new Random(2);
+    int rows = 30_000;
+    int columns = 3000;
+    int[] offsets = new int[rows + 1];
+    IntArrayList indices = new IntArrayList();
+    for (int row = 0; row < rows; offsets[++row] = indices.size()) {
+      indices.add(random.ints(40, 0, columns - 1).distinct().sorted().toArray());
     }
-    assertThat(identical).isGreaterThan(CONFIGURATIONS / 2);
+    indices.set(indices.size() - 1, columns - 1);
+    double[] values = random.doubles(indices.size()).toArray();
+    RowBlock block = new RowBlock(rows).labels(values).sparse(0, offsets, indices.buffer, values);
+    PeerFolder folder = PeerFolder.write(scratch, block, BinParameters.DEFAULTS);
+    DatasetFile.write(
+        Dataset.of(block, ValueSample.defaultNames(columns), BinParameters.DEFAULTS),
+        folder.ours());
+    PeerFolder.run("construct", List.of(folder));
+
+    assertThat(Files.mismatch(folder.ours(), folder.theirs())).isEqualTo(-1);
+  }
+
+  @Test
+  void twoRoundSamplesAsLightGbmDoesFromText() throws Exception {
+    List<PeerFolder> folders = new ArrayList<>();
+    for (int seed = 0; seed < 10; seed++) {
+      RandomData data = RandomData.of(new Random(1000L * seed), 2000, 30);
+      BinParameters parameters =
+          data.defaults()
+              .with("two_round", true)
+              .with("subsample_for_bin", 900)
+              .with("precise_float_parser", true);
+      folders.add(folder(seed, data.matrix(), parameters));
+      DatasetFile.write(data.matrix().fit(parameters), folders.get(seed).ours());
+    }
+    PeerFolder.run("construct_from_text", folders);
+    assertThat(countIdentical(folders)).isPositive();
   }
 
   @Test
@@ -172,6 +205,19 @@ class LightGbmTest {
       Arrays.setAll(column, row -> Math.max(-1e30, Math.min(1e30, column[row])));
     }
     return matrix;
+  }
+
+  /** Fails on a pair of files that differ by more than collisions. */
+  private static int countIdentical(List<PeerFolder> folders) throws IOException {
+    int identical = 0;
+    for (PeerFolder folder : folders) {
+      if (Files.mismatch(folder.ours(), folder.theirs()) < 0) {
+        identical++;
+      } else {
+        assertOnlyCollisionsDiffer(folder);
+      }
+    }
+    return identical;
   }
 
   /** LightGBM's file has lost cells to a collision, and is otherwise ours with bundles unsplit. */
