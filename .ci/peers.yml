@@ -11,7 +11,6 @@ dependencies:
   - pyarrow
   - python-confluent-kafka
   - python-xxhash
-  - prometheus
   - docker-compose
   - ruff
   - mypy

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -19,7 +20,12 @@ final class Errors {
   static int reportUsage(ParameterException e, PrintWriter err) {
     err.println("gristmill: " + e.getMessage());
     UnmatchedArgumentException.printSuggestions(e, err);
-    err.println("See: " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+    CommandLine command = e.getCommandLine();
+    if (command.getSubcommands().isEmpty()) {
+      err.println("See: " + command.getCommandSpec().qualifiedName() + " --help");
+    } else {
+      err.print(command.getHelp().commandList());
+    }
     return BAD_USAGE;
   }
 

@@ -3,7 +3,8 @@ package io.gristmill.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -15,28 +16,15 @@ import picocli.CommandLine.ScopeType;
     description = "Turns raw samples in Kafka into training batches, and keeps live model scores.",
     footer = "%nExample:%n  gristmill demo --for 60s")
 public final class Main {
-  /** Each command's class is its name, capitalised, and then {@code Command}. */
-  private static final List<String> COMMANDS =
-      List.of(
-          "demo",
-          "feed",
-          "monitor",
-          "bins",
-          "tree",
-          "promote",
-          "score",
-          "show",
-          "dashboard",
-          "broker",
-          "publish",
-          "tail");
-
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       scope = ScopeType.INHERIT,
       description = "Shows this help.")
   boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Shows the version.")
+  boolean version;
 
   private Main() {}
 
@@ -51,15 +39,14 @@ public final class Main {
   /** Runs one command and returns its exit status. */
   public static int run(String[] args, PrintWriter out, PrintWriter err) {
     CommandLine line = new CommandLine(new Main());
-    // Loading only the command that was asked for keeps the start of file commands short.
-    boolean named = args.length > 0 && COMMANDS.contains(args[0]);
-    for (String name : named ? List.of(args[0]) : COMMANDS) {
-      String type = Character.toUpperCase(name.charAt(0)) + name.substring(1) + "Command";
-      try {
-        line.addSubcommand(name, Class.forName(Main.class.getPackageName() + "." + type));
-      } catch (ClassNotFoundException e) {
-        // Not built yet.
-      }
+    line.getCommandSpec()
+        .version("gristmill " + Main.class.getPackage().getImplementationVersion());
+    Map<String, Class<?>> commands = commands();
+    if (args.length > 0 && commands.containsKey(args[0])) {
+      // Setting up only the command that was asked for keeps the start of file commands short.
+      line.addSubcommand(args[0], commands.get(args[0]));
+    } else {
+      commands.forEach(line::addSubcommand);
     }
     line.setOut(out)
         .setErr(err)
@@ -75,5 +62,22 @@ public final class Main {
       out.flush();
       err.flush();
     }
+  }
+
+  private static Map<String, Class<?>> commands() {
+    Map<String, Class<?>> commands = new LinkedHashMap<>();
+    commands.put("demo", DemoCommand.class);
+    commands.put("feed", FeedCommand.class);
+    commands.put("monitor", MonitorCommand.class);
+    commands.put("bins", BinsCommand.class);
+    commands.put("tree", TreeCommand.class);
+    commands.put("promote", PromoteCommand.class);
+    commands.put("score", ScoreCommand.class);
+    commands.put("show", ShowCommand.class);
+    commands.put("dashboard", DashboardCommand.class);
+    commands.put("broker", BrokerCommand.class);
+    commands.put("publish", PublishCommand.class);
+    commands.put("tail", TailCommand.class);
+    return commands;
   }
 }

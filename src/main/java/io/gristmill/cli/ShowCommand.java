@@ -34,7 +34,11 @@ final class ShowCommand implements Callable<Integer> {
     }
     // Kinds with a signature come before those that are told by a guess.
     byte[] head = LocalFiles.head(file);
-    if (ArrowSummary.recognises(file, head)) {
+    if (SettingsSummary.recognises(file)) {
+      SettingsSummary.print(file, out);
+    } else if (BinsSummary.recognises(file, head)) {
+      BinsSummary.print(file, out);
+    } else if (ArrowSummary.recognises(file, head)) {
       ArrowSummary.print(file, out);
     } else if (DatasetSummary.recognises(head)) {
       DatasetSummary.print(file, out);

@@ -2,10 +2,10 @@ package io.gristmill.dashboard;
 
 import io.gristmill.config.JobSettings;
 import io.gristmill.config.Section;
+import io.gristmill.feed.settings.FeedSettings;
 import io.gristmill.monitor.MonitorSettings;
 import io.gristmill.monitor.window.Window;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +23,11 @@ public record WatchedJob(
 
   /** Reads either job's settings. None of the files that a feed's settings name need be here. */
   public static WatchedJob read(Section root) {
-    boolean feed =
-        Stream.of("features", "bins", "tree", "batch").anyMatch(root::has)
-            || Stream.of("format", "files").anyMatch(root.section("input")::has);
+
     if (!root.has("kafka")) {
       throw root.error("kafka", "the dashboard reads a job's health from Kafka; give the job one");
     }
-    if (feed) {
+    if (FeedSettings.describesFeed(root)) {
       JobSettings job = JobSettings.read(root, root.keys().toArray(String[]::new));
       return new WatchedJob(job, null, null, List.of());
     }

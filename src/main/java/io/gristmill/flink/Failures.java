@@ -3,6 +3,7 @@ package io.gristmill.flink;
 import io.gristmill.DataException;
 import io.gristmill.SettingsException;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.function.ThrowingRunnable;
@@ -19,6 +20,16 @@ public final class Failures {
     try {
       code.run();
     } catch (Exception e) {
+      stopIfLasting(e);
+      throw e;
+    }
+  }
+
+  /** As {@link #guard}, for code with a result. */
+  public static <T> T guarded(Supplier<T> code) {
+    try {
+      return code.get();
+    } catch (RuntimeException e) {
       stopIfLasting(e);
       throw e;
     }

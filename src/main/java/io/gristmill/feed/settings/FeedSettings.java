@@ -14,6 +14,7 @@ import io.gristmill.store.Store;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +81,12 @@ public record FeedSettings(
             OutputSettings.read(root.section("output"), job));
     settings.checkTogether(root);
     return settings;
+  }
+
+  /** Whether a settings file is a feed's, and not a monitor's. */
+  public static boolean describesFeed(Section root) {
+    return Stream.of("features", "bins", "tree", "batch").anyMatch(root::has)
+        || Stream.of("format", "files").anyMatch(root.section("input")::has);
   }
 
   /** For one thread: the reader of a record, by its partition or its file's number. */

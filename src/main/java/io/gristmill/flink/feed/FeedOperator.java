@@ -32,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  * Runs a {@link Feed}. Its state is the samples that are in no batch yet, as they arrived: so a
  * checkpoint cuts no batch short, and any subtask can take them over after a rescale.
  */
-@SuppressWarnings("NullAway.Init") // Flink calls initializeState and open before anything else.
 final class FeedOperator extends ReportingOperator<Outgoing>
     implements OneInputStreamOperator<Message, Outgoing>, BoundedOneInput, Feed.Output {
   private static final long serialVersionUID = 1L;
@@ -99,7 +98,7 @@ final class FeedOperator extends ReportingOperator<Outgoing>
   @Override
   public void open() throws Exception {
     int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
-    Failures.guard(() -> feed = new Feed(plan, messageLimit, subtask, this));
+    feed = Failures.guarded(() -> new Feed(plan, messageLimit, subtask, this));
     drift = new DriftReport(getMetricGroup().addGroup("gristmill"));
     watch = new RejectWatch(plan.settings().input(), getRuntimeContext());
     super.open();
