@@ -11,6 +11,7 @@ dependencies:
   - pyarrow
   - python-confluent-kafka
   - python-xxhash
+  - prometheus
   - docker-compose
   - ruff
   - mypy
