@@ -12,9 +12,11 @@ import lightgbm
 data, out, *words = sys.argv[1:]
 parameters = dict(word.split("=") for word in words) | {"verbosity": "-1"}
 listed = parameters.pop("categorical_feature", "")
-categorical = [int(column) for column in listed.split(",") if column] or "auto"
+categorical = [int(column) for column in listed.split(",") if column]
 Path(out).unlink(missing_ok=True)
 start = time.perf_counter()
-dataset = lightgbm.Dataset(data, params=parameters, categorical_feature=categorical)
+dataset = lightgbm.Dataset(
+    data, params=parameters, categorical_feature=categorical or "auto"
+)
 dataset.construct().save_binary(out)
 print(time.perf_counter() - start)

@@ -83,7 +83,7 @@ final class BlockStream implements Closeable {
   @Nullable Block next(Framing framing, @Nullable Block spent) throws IOException {
     byte[] spare = spent == null ? null : spent.bytes();
     while (true) {
-      Block block = peek(framing, Integer.MAX_VALUE);
+      Block block = peek(framing.simplest(buffer, from, to), Integer.MAX_VALUE);
       if (block.size() > 0) {
         skip(block, block.size());
         return block;

@@ -27,6 +27,11 @@ class Framing {
     return more && end == to ? UNFINISHED : end;
   }
 
+  /** A framing that finds the same records in these bytes, and is quicker if they allow it. */
+  Framing simplest(byte[] bytes, int from, int to) {
+    return this;
+  }
+
   /** How many line breaks the record that was last found holds. */
   final int lineBreaks(byte[] bytes, int from, int end) {
     return oneLine ? 1 : Bytes.count(bytes, from, end, '\n');

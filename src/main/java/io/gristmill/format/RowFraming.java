@@ -15,6 +15,11 @@ final class RowFraming extends Framing {
   }
 
   @Override
+  Framing simplest(byte[] bytes, int from, int to) {
+    return Bytes.indexOf(bytes, from, to, '"') == to ? new Framing() : this;
+  }
+
+  @Override
   int plainEnd(byte[] bytes, int from, int to) {
     int end = lineEnd(bytes, from, to);
     int quote = end == to ? end : Bytes.indexOf(bytes, from, end, '"');

@@ -288,6 +288,7 @@ class BinsCommandTest {
           fit @empty.csv -o @x.json                          | 1 | has no rows
           fit @headed.csv -o @x.json                         | 1 | has no rows
           fit @named.csv -o @x.json                          | 2 | say which column is the label
+          fit @last.csv -o @x.json                           | 2 | label_column=name:Label
           fit @mixed.csv -o @x.json                          | 1 | categorical_feature=name:ticket
           fit @dollars.csv -o @x.json                        | 1 | dollars.csv:2: price
           fit @huge.libsvm -o @x.json                        | 1 | number its indices densely
@@ -303,6 +304,7 @@ class BinsCommandTest {
     shop("headed.csv", 0, 0);
     write("empty.csv", "", 0, n -> "");
     write("named.csv", "name,age\n", 9, n -> "ann," + n);
+    write("last.csv", "age,Label\n", 9, n -> n + ",1");
     write("mixed.csv", "y,ticket\n", 20, n -> "1," + (n % 4 == 0 ? "PC " : "") + n);
     write("dollars.csv", "y,price\n", 20, n -> "1,$" + n);
     write("huge.libsvm", "", 9, n -> "1 2000000000:1");

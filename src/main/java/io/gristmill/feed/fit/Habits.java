@@ -27,6 +27,7 @@ final class Habits {
   static final String SPARSE_FEATURE = "features";
 
   private static final String LABEL = "label";
+  private static final String LABEL_NAMES = "(?i)label|class|target|y";
 
   /** From this share of text on, a column of numbers has more than a few typing errors. */
   private static final double MIXED = 0.1;
@@ -109,14 +110,28 @@ final class Habits {
     if (!data.hasHeader()) {
       names = new ArrayList<>(ValueSample.defaultNames(names.size() - 1));
       names.add(label, LABEL);
-    } else if (names.get(0).equals("column 1") && parameters.text("label_column").isEmpty()) {
+    } else if (parameters.text("label_column").isEmpty()) {
+      requirePlausibleLabel(names);
+    }
+    Layout layout = data.layout().withColumns(names);
+    return assign(layout, Census.ofTable(data, layout), label);
+  }
+
+  /** Taking the first column is a habit, which a header can cast doubt on. */
+  private void requirePlausibleLabel(List<String> header) {
+    if (header.get(0).equals("column 1")) {
       throw new SettingsException(
           file
               + ": the first column has no name, so it may be a row number and not the label; give"
               + " label_column=name:NAME, and ignore_column=0 to leave the row number out");
     }
-    Layout layout = data.layout().withColumns(names);
-    return assign(layout, Census.ofTable(data, layout), label);
+    for (String name : header) {
+      if (name.matches("(?i)label|target") && !header.get(0).matches(LABEL_NAMES)) {
+        throw new SettingsException(
+            "%s: is the label the first column, '%s', or '%s'? Give label_column=0 or label_column=name:%s"
+                .formatted(file, header.get(0), name, name));
+      }
+    }
   }
 
   private Reading json(SampleFile data) throws IOException {
@@ -167,7 +182,7 @@ final class Habits {
     if (values.texts <= values.numbers + values.dressedNumbers) {
       return Field.of(name, Role.LABEL, Kind.NUMBER);
     }
-    if (parameters.text("label_column").isEmpty() && !name.matches("(?i)label|class|target|y")) {
+    if (parameters.text("label_column").isEmpty() && !name.matches(LABEL_NAMES)) {
       throw new SettingsException(
           "%s: the first column, '%s', holds text such as %s; say which column is the label with label_column=name:NAME. Its texts are then numbered as classes"
               .formatted(file, name, values.example));
