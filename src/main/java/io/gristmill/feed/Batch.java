@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A batch that has been binned and sampled. It is only good during the call that hands it over.
  *
- * @param binner holds the rows' bins; null if the job has none
+ * @param binner null if the job has no bins
+ * @param binned whether the binner holds these rows' bins already
  * @param grouped whether the rows have a query group, which LibSVM may leave out
  * @param unknownTargets how many rows have a target that is not in the tree
  */
@@ -16,6 +17,7 @@ public record Batch(
     Rows rows,
     Origins origins,
     @Nullable Binner binner,
+    boolean binned,
     boolean grouped,
     int epoch,
     int unknownTargets,
@@ -23,6 +25,9 @@ public record Batch(
 
   /** One whole Arrow IPC stream. */
   public byte[] toArrow() {
+    if (binner != null && !binned) {
+      binner.bin(rows);
+    }
     return encoder.encode(rows, origins);
   }
 }

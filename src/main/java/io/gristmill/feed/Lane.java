@@ -30,6 +30,9 @@ final class Lane implements Batcher.Output {
           (name, content) ->
               TreeIndex.read(name, LocalFiles.unpacked(name, new ByteArrayInputStream(content))));
 
+  private static final int SMALL_BATCH = 256;
+  private static final int DRIFT_ONE_IN = 8;
+
   /** What no batch may mix. */
   record Key(@Nullable Version bins, @Nullable Version tree, int epoch) {}
 
@@ -41,6 +44,8 @@ final class Lane implements Batcher.Output {
   private final @Nullable TreeColumns tree;
   private final BatchEncoder encoder;
   private final boolean mayHaveGroup;
+  private final boolean forDatasets;
+  private long largeBatches;
   private boolean groupShown = true;
   private boolean groupSeen;
   long usedAt;
@@ -72,6 +77,7 @@ final class Lane implements Batcher.Output {
             : ArrowType.FLOAT32;
     this.encoder =
         new BatchEncoder(plan.schema(), valueType, binner, plan.classes(), tree, key.epoch());
+    this.forDatasets = settings.output().writesDatasets();
     this.mayHaveGroup = plan.schema().indexOf(Role.GROUP) >= 0;
     if (encoder.overhead() >= messageLimit) {
       throw new SettingsException(
@@ -105,7 +111,8 @@ final class Lane implements Batcher.Output {
 
   @Override
   public void batch(Rows rows, Origins origins) {
-    if (binner != null && drift != null) {
+    boolean binned = needsBins(rows);
+    if (binner != null && drift != null && binned) {
       binner.bin(rows);
       drift.observe(rows);
     }
@@ -114,7 +121,13 @@ final class Lane implements Batcher.Output {
       groupShown = groupSeen;
       encoder.showGroup(groupShown);
     }
-    output.batch(new Batch(rows, origins, binner, groupSeen, key.epoch(), unknownTargets, encoder));
+    output.batch(
+        new Batch(rows, origins, binner, binned, groupSeen, key.epoch(), unknownTargets, encoder));
+  }
+
+  /** A Dataset bins its own rows. Then only drift needs these bins, and some batches will do. */
+  private boolean needsBins(Rows rows) {
+    return !forDatasets || rows.size() < SMALL_BATCH || largeBatches++ % DRIFT_ONE_IN == 0;
   }
 
   @Override
