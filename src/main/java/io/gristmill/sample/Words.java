@@ -7,22 +7,41 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Collection;
+import org.jspecify.annotations.Nullable;
 
-/** Numbers short texts from 0 in the order they are added, and finds them again by their bytes. */
+/**
+ * Numbers texts from 0 in the order they are added, and finds them again by their bytes. Once
+ * filled, any thread may read it.
+ *
+ * <p>A short text is its own key, so finding it compares one long. Any other has its hash as its
+ * key, with the sign bit set, and a match is confirmed on the bytes. Keys lie in the order of
+ * adding: add the frequent texts first, and they share cache lines.
+ */
 public final class Words {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long SPREAD = 0x9E3779B97F4A7C15L;
 
-  /** A word's number plus one, or 0 for a free slot. At most a quarter are taken. */
-  private int[] slots = new int[64];
+  /** The masks of a long's first 0 to 8 bytes. */
+  private static final long[] FIRST_BYTES = {
+    0, 0xffL, 0xffffL, 0xffffffL, -1L >>> 32, -1L >>> 24, -1L >>> 16, -1L >>> 8, -1
+  };
 
-  private long[] keys = new long[16];
-  private byte[][] spellings = new byte[16][];
-  private String[] texts = new String[16];
+  /** Mostly free, so that the first probe nearly always settles a look-up. */
+  private static final int SLOTS_PER_WORD = 4;
+
+  private byte[][] spellings = new byte[8][];
+  private @Nullable String[] texts = new String[spellings.length];
+
+  /** A word's place, which is its number plus one; or 0 for a free slot. */
+  private int[] slots = new int[spellings.length * SLOTS_PER_WORD];
+
+  /** By place, so that a free slot has a key to compare too. */
+  private long[] keys = new long[spellings.length + 1];
+
   private int size;
 
-  /** Distinct words, numbered in their order. */
+  /** Words numbered in their order. One that is repeated is passed over. */
   public static Words of(Collection<String> distinct) {
     Words words = new Words();
     distinct.forEach(words::add);
@@ -33,8 +52,14 @@ public final class Words {
     return size;
   }
 
+  /** The word as a string, which is made once. */
   public String text(int number) {
-    return texts[number];
+    String text = texts[number];
+    if (text == null) {
+      text = new String(spellings[number], UTF_8);
+      texts[number] = text;
+    }
+    return text;
   }
 
   public byte[] bytes(int number) {
@@ -42,14 +67,21 @@ public final class Words {
   }
 
   /** The word's number, or -1 if it has not been added. */
+  @SuppressWarnings("ShortCircuitBoolean") // One branch for both, as hits and misses come mixed.
   public int find(byte[] bytes, int from, int to) {
     long key = key(bytes, from, to);
     for (int slot = slotOf(key); ; slot = (slot + 1) & (slots.length - 1)) {
-      int number = slots[slot] - 1;
-      if (number < 0 || (keys[number] == key && (key >= 0 || isSpelled(number, bytes, from, to)))) {
-        return number;
+      int place = slots[slot];
+      if ((keys[place] == key | place == 0)
+          && (key >= 0 || place == 0 || isSpelled(place - 1, bytes, from, to))) {
+        return place - 1;
       }
     }
+  }
+
+  /** The number of a row's text, or -1. */
+  public int find(TextColumn column, int row) {
+    return find(column.bytes(), column.offsets()[row], column.offsets()[row + 1]);
   }
 
   /** The word's number, which is the next free one if the word is new. */
@@ -58,14 +90,17 @@ public final class Words {
     if (known >= 0) {
       return known;
     }
-    if (size == keys.length) {
+    if (size == spellings.length) {
       grow();
     }
+    spellings[size++] = Arrays.copyOfRange(bytes, from, to);
     keys[size] = key(bytes, from, to);
-    spellings[size] = Arrays.copyOfRange(bytes, from, to);
-    texts[size] = new String(spellings[size], UTF_8);
-    place(size);
-    return size++;
+    occupySlot(size);
+    return size - 1;
+  }
+
+  public int add(TextColumn column, int row) {
+    return add(column.bytes(), column.offsets()[row], column.offsets()[row + 1]);
   }
 
   public int add(String word) {
@@ -78,42 +113,41 @@ public final class Words {
     return Arrays.equals(spelling, 0, spelling.length, bytes, from, to);
   }
 
-  /** Under eight bytes and their length are their own key. A longer text has a negative hash. */
+  /** Up to eight bytes tell their own length, unless the last of them is zero. */
   private static long key(byte[] bytes, int from, int to) {
-    int length = to - from;
-    if (length >= Long.BYTES) {
-      return Ids.hash(bytes, from, to) | Long.MIN_VALUE;
-    }
-    long key = 0;
+    int length = Math.min(to - from, Long.BYTES);
+    long word = 0;
     if (from + Long.BYTES <= bytes.length) {
-      key = (long) LONGS.get(bytes, from) & ~(-1L << (Byte.SIZE * length));
+      word = (long) LONGS.get(bytes, from) & FIRST_BYTES[length];
     } else {
       for (int i = to - 1; i >= from; i--) {
-        key = (key << Byte.SIZE) | (bytes[i] & 0xFF);
+        word = (word << Byte.SIZE) | (bytes[i] & 0xFF);
       }
     }
-    return key | ((long) length << (Long.SIZE - Byte.SIZE));
+    int significantBytes = (Long.SIZE + 7 - Long.numberOfLeadingZeros(word)) >>> 3;
+    boolean tellsTheText = word >= 0 && significantBytes == to - from;
+    return tellsTheText ? word : Ids.hash(bytes, from, to) | Long.MIN_VALUE;
   }
 
   private int slotOf(long key) {
     return (int) ((key * SPREAD) >>> Long.numberOfLeadingZeros(slots.length - 1));
   }
 
-  private void place(int number) {
-    int slot = slotOf(keys[number]);
+  private void occupySlot(int place) {
+    int slot = slotOf(keys[place]);
     while (slots[slot] != 0) {
       slot = (slot + 1) & (slots.length - 1);
     }
-    slots[slot] = number + 1;
+    slots[slot] = place;
   }
 
   private void grow() {
-    keys = Arrays.copyOf(keys, size * 2);
     spellings = Arrays.copyOf(spellings, size * 2);
     texts = Arrays.copyOf(texts, size * 2);
-    slots = new int[slots.length * 2];
-    for (int number = 0; number < size; number++) {
-      place(number);
+    keys = Arrays.copyOf(keys, size * 2 + 1);
+    slots = new int[size * 2 * SLOTS_PER_WORD];
+    for (int place = 1; place <= size; place++) {
+      occupySlot(place);
     }
   }
 }

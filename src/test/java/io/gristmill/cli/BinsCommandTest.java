@@ -210,6 +210,19 @@ class BinsCommandTest {
   }
 
   @Test
+  void binsOfAFileWithoutAHeaderServeAFeedThatNamesItsColumns() throws IOException {
+    write("bare.csv", "", 200, BinsCommandTest::shopRow);
+    ok("fit @bare.csv -o @bins.json");
+    Bins bare = Bins.read(folder.resolve("bins.json"));
+
+    Bins named = bare.namedBy(List.of("clicked", "price", "brand"));
+
+    assertThat(named.feature("brand").orElseThrow().categories()).startsWith("acme");
+    assertThat(named.version()).isEqualTo(bare.version());
+    assertThat(bare.namedBy(List.of("clicked", "price"))).isSameAs(bare);
+  }
+
+  @Test
   void previousKeepsTheNumbersOfCategories() throws IOException {
     shop("old.csv", 0, 200);
     write("new.csv", "clicked,price,brand\n", 200, n -> "1," + n + (n < 150 ? ",nova" : ",zeta"));

@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -137,6 +138,43 @@ public final class Bins {
   /** The same bins, noting where the label stood in a table, as a Dataset file does. */
   public Bins withLabelColumn(int column) {
     return new Bins(name, null, origin, classes, features(), dataset.withLabelColumn(column));
+  }
+
+  /** Whether they were fitted on a table without a header, whose columns have made-up names. */
+  public boolean isUnnamed() {
+    return origin.layout().columns().contains("Column_0");
+  }
+
+  /**
+   * These bins for a table with such columns. Unnamed bins of as many columns take their names, in
+   * order; any others stay as they are.
+   */
+  public Bins namedBy(List<String> columns) {
+    List<String> own = origin.layout().columns();
+    if (!isUnnamed() || columns.size() != own.size() || columns.contains("Column_0")) {
+      return this;
+    }
+    Map<String, String> names = new HashMap<>();
+    for (int column = 0; column < own.size(); column++) {
+      names.put(own.get(column), columns.get(column));
+    }
+    UnaryOperator<Field> rename =
+        old ->
+            new Field(
+                names.getOrDefault(old.source(), old.source()),
+                old.role(),
+                old.kind(),
+                old.dim(),
+                old.vocabulary());
+    Origin named =
+        new Origin(
+            origin.layout().withColumns(columns),
+            new Schema(origin.schema().fields().stream().map(rename).toList()),
+            origin.rows(),
+            origin.sampledRows());
+    List<FeatureBins> renamed =
+        features().stream().map(feature -> feature.as(rename.apply(feature.field()))).toList();
+    return new Bins(name, version(), named, classes, renamed, dataset);
   }
 
   /** The classes of the label; {@link ClassLabels#NONE} if it was not one of classes. */

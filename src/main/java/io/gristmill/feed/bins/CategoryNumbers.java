@@ -1,8 +1,8 @@
 package io.gristmill.feed.bins;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.gristmill.sample.Rows;
+import io.gristmill.sample.TextColumn;
+import io.gristmill.sample.Words;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -14,56 +14,58 @@ import java.util.stream.IntStream;
  * others by frequency. Ties go by their bytes, so the order of the rows does not matter.
  */
 final class CategoryNumbers {
-  /** Not NaN, which counts as the category 0 under {@code use_missing=false}. */
-  private static final double MISSING = -1;
+  /** Not NaN, which would count as the category 0 under {@code use_missing=false}. */
+  private static final int MISSING = -1;
 
-  private final TextIndex texts;
-  private final int[] placeOfRow;
-  private final int[] placeOfNumber;
-  private final double[] numberOfPlace;
+  private final Words words;
+  private final int[] wordOfRow;
+  private final int[] wordOfNumber;
+  private final int[] numberOfWord;
 
   CategoryNumbers(List<String> known, Collection<Rows> sample, int column) {
-    texts = TextIndex.of(known);
-    placeOfRow = new int[sample.stream().mapToInt(Rows::size).sum()];
+    words = Words.of(known);
+    wordOfRow = new int[sample.stream().mapToInt(Rows::size).sum()];
     int next = 0;
     for (Rows rows : sample) {
+      TextColumn texts = rows.texts(column);
       for (int row = 0; row < rows.size(); row++) {
-        placeOfRow[next++] = texts.add(rows.texts(column), row);
+        boolean empty = texts.offsets()[row] == texts.offsets()[row + 1];
+        wordOfRow[next++] = empty ? MISSING : words.add(texts, row);
       }
     }
-    int[] counts = new int[texts.size() + 1];
-    for (int place : placeOfRow) {
-      counts[place]++;
+    wordOfNumber =
+        IntStream.concat(IntStream.range(0, known.size()), byFrequency(known.size())).toArray();
+    numberOfWord = new int[words.size()];
+    for (int number = 0; number < wordOfNumber.length; number++) {
+      numberOfWord[wordOfNumber[number]] = number;
     }
-    Comparator<Integer> byFrequency =
-        (a, b) ->
-            counts[a] != counts[b] ? Integer.compare(counts[b], counts[a]) : texts.compare(a, b);
-    IntStream fresh =
-        IntStream.rangeClosed(known.size() + 1, texts.size())
-            .boxed()
-            .sorted(byFrequency)
-            .mapToInt(Integer::intValue);
-    placeOfNumber = IntStream.concat(IntStream.rangeClosed(1, known.size()), fresh).toArray();
-    numberOfPlace = new double[counts.length];
-    numberOfPlace[0] = MISSING;
-    for (int number = 0; number < placeOfNumber.length; number++) {
-      numberOfPlace[placeOfNumber[number]] = number;
+  }
+
+  private IntStream byFrequency(int firstWord) {
+    int[] counts = new int[words.size()];
+    for (int word : wordOfRow) {
+      if (word != MISSING) {
+        counts[word]++;
+      }
     }
+    Comparator<Integer> order =
+        Comparator.<Integer>comparingInt(word -> -counts[word])
+            .thenComparing(words::bytes, Arrays::compareUnsigned);
+    return IntStream.range(firstWord, words.size()).boxed().sorted(order).mapToInt(word -> word);
   }
 
   /** The numbers of some rows of the sample; negative for a missing text. */
   double[] of(int firstRow, int rows) {
     double[] numbers = new double[rows];
     for (int row = 0; row < rows; row++) {
-      numbers[row] = numberOfPlace[placeOfRow[firstRow + row]];
+      int word = wordOfRow[firstRow + row];
+      numbers[row] = word == MISSING ? MISSING : numberOfWord[word];
     }
     return numbers;
   }
 
   /** The texts with the lowest numbers. */
   List<String> first(int count) {
-    return Arrays.stream(placeOfNumber, 0, count)
-        .mapToObj(place -> new String(texts.bytes(place), UTF_8))
-        .toList();
+    return Arrays.stream(wordOfNumber, 0, count).mapToObj(words::text).toList();
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.gristmill.DataException;
 import io.gristmill.format.BadRecord;
 import io.gristmill.sample.TextColumn;
+import io.gristmill.sample.Words;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -27,11 +28,11 @@ public final class ClassLabels implements Serializable {
   public static final ClassLabels NONE = new ClassLabels(List.of());
 
   private final List<String> names;
-  private final transient TextIndex places;
+  private final transient Words numbers;
 
   ClassLabels(List<String> names) {
     this.names = List.copyOf(names);
-    this.places = TextIndex.of(names);
+    this.numbers = Words.of(names);
   }
 
   /** Reads a mapping file. The name is for messages. */
@@ -74,8 +75,8 @@ public final class ClassLabels implements Serializable {
    * @throws BadRecord if the class is not one of these
    */
   public int number(TextColumn labels, int row) {
-    int place = places.find(labels, row);
-    if (place == 0) {
+    int number = numbers.find(labels, row);
+    if (number < 0) {
       int[] offsets = labels.offsets();
       throw BadRecord.value(
               labels.bytes(),
@@ -84,7 +85,7 @@ public final class ClassLabels implements Serializable {
               "is not a known class; add it at the end of the mapping file, or fit again")
           .in("label");
     }
-    return place - 1;
+    return number;
   }
 
   /** The content of the mapping file. */

@@ -5,6 +5,8 @@ import io.gristmill.sample.Field;
 import io.gristmill.sample.Kind;
 import io.gristmill.sample.Rows;
 import io.gristmill.sample.SparseColumn;
+import io.gristmill.sample.TextColumn;
+import io.gristmill.sample.Words;
 import java.util.Arrays;
 import java.util.List;
 
@@ -20,7 +22,7 @@ public final class FeatureBins {
   private final int firstColumn;
   private final BinMapper[] mappers;
   private final List<String> categories;
-  private final TextIndex categoryBins;
+  private final Words numbers;
   private final int binCount;
 
   FeatureBins(Field field, int firstColumn, List<BinMapper> mappers, List<String> categories) {
@@ -28,7 +30,7 @@ public final class FeatureBins {
     this.firstColumn = firstColumn;
     this.mappers = mappers.toArray(new BinMapper[0]);
     this.categories = List.copyOf(categories);
-    this.categoryBins = TextIndex.of(categories);
+    this.numbers = Words.of(categories);
     int most = 1;
     for (BinMapper mapper : this.mappers) {
       most = Math.max(most, mapper.binCount());
@@ -55,6 +57,10 @@ public final class FeatureBins {
       width = end == 0 ? width : Math.max(width, sparse.indices()[end - 1] + 1L);
     }
     return width;
+  }
+
+  FeatureBins as(Field renamed) {
+    return new FeatureBins(renamed, firstColumn, mappers(), categories);
   }
 
   public Field field() {
@@ -112,7 +118,10 @@ public final class FeatureBins {
   /** Bins a number or a category. */
   void bin(Rows rows, int column, int[] bins) {
     if (field.kind() == Kind.CATEGORY) {
-      categoryBins.findAll(rows.texts(column), rows.size(), bins);
+      TextColumn texts = rows.texts(column);
+      for (int row = 0, size = rows.size(); row < size; row++) {
+        bins[row] = numbers.find(texts, row) + 1;
+      }
     } else {
       mappers[0].bin(rows.numbers(column).values(), 0, rows.size(), bins, 0);
     }

@@ -44,12 +44,13 @@ public record Application(Bins bins, DataFile data) {
           new DataFile(source, reading, parameters, progress));
     }
     Bins bins = Bins.read(fitted);
-    source = suit(bins.origin().layout(), source);
+    source = locate(bins, source);
     return new Application(bins, new DataFile(source, suit(bins, source), parameters, progress));
   }
 
-  /** A table goes by its header's names; without any of the fitted ones, by the fitted order. */
-  private static TextSource suit(Layout fitted, TextSource given) throws IOException {
+  /** A table's columns are found by name if both it and the bins have names, or else in order. */
+  private static TextSource locate(Bins bins, TextSource given) throws IOException {
+    Layout fitted = bins.origin().layout();
     Format format = Format.ofFile(given.path().toString()).orElse(fitted.format());
     if (!format.isTable()) {
       return given.with(Layout.of(format).withSlotOrder(fitted.slotOrder()));
@@ -58,8 +59,8 @@ public record Application(Bins bins, DataFile data) {
     TextSource named =
         given.with(format == fitted.format() ? usual.withSeparator(fitted.separator()) : usual);
     try (SampleFile file = named.open()) {
-      boolean fittedByName = !fitted.columns().contains("Column_0");
-      if (file.hasHeader() && fittedByName) {
+
+      if (file.hasHeader() && !bins.isUnnamed()) {
         return named;
       }
       if (!file.columns().isEmpty() && file.columns().size() != fitted.columns().size()) {

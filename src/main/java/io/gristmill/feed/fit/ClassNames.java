@@ -33,7 +33,7 @@ final class ClassNames {
   synchronized void add(Rows rows) {
     TextColumn labels = rows.texts(rows.schema().indexOf(Role.LABEL));
     for (int row = 0; row < rows.size(); row++) {
-      seen.add(labels.bytes(), labels.offsets()[row], labels.offsets()[row + 1]);
+      seen.add(labels, row);
     }
     if (seen.size() > MOST) {
       throw new DataException("the label has over a million classes; check which field it is");
