@@ -25,6 +25,7 @@ final class BlockBinner {
   private static final int UNLISTED = -1;
 
   private final BinMapper[] mappers;
+  private final EntryBinner entryBinner;
   private final int[] fullColumns;
   private final int[] fullPlaces;
   private final int[] rawColumns;
@@ -32,6 +33,7 @@ final class BlockBinner {
 
   BlockBinner(DatasetSchema schema) {
     mappers = schema.mappers().toArray(new BinMapper[0]);
+    entryBinner = new EntryBinner(schema.mappers());
     IntArrayList full = new IntArrayList();
     for (int column : schema.innerOrder()) {
       BinMapper mapper = mappers[column];
@@ -90,7 +92,7 @@ final class BlockBinner {
   private void binEntries(RowBlock.Sparse part, RowBlock block, int[][] fullBins, CellList cells) {
     int first = part.offsets()[block.from];
     int[] bins = new int[part.offsets()[block.to] - first];
-    new EntryBinner(mappers)
+    new EntryBinner(entryBinner)
         .bin(
             part.firstColumn(), part.indices(), part.values(), first, first + bins.length, bins, 0);
     cells.reserve(bins.length);

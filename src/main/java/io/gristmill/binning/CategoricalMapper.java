@@ -15,7 +15,10 @@ final class CategoricalMapper extends BinMapper {
   private static final int TABLE_ENTRIES_PER_BIN = 64;
 
   private final int[] categories;
+
+  /** The bin of each category, from -1 on. */
   private final char[] table;
+
   private final @Nullable IntIntHashMap beyondTable;
 
   CategoricalMapper(int[] categories, MissingType missingType, BinStatistics statistics) {
@@ -24,14 +27,14 @@ final class CategoricalMapper extends BinMapper {
       throw new DataException("the category of bin 0 must be -1, not " + categories[0]);
     }
     this.categories = categories.clone();
-    table = new char[tableLength(categories)];
+    table = new char[categoriesInTable(categories) + 1];
     IntIntHashMap map = null;
     for (int bin = 1; bin < categories.length; bin++) {
       int category = categories[bin];
       boolean fresh;
-      if (category >= 0 && category < table.length) {
-        fresh = table[category] == 0;
-        table[category] = (char) bin;
+      if (category >= 0 && category < table.length - 1) {
+        fresh = table[category + 1] == 0;
+        table[category + 1] = (char) bin;
       } else {
         map = map == null ? new IntIntHashMap(categories.length - bin, 0.5) : map;
         fresh = category >= 0 && map.putIfAbsent(category, bin);
@@ -45,12 +48,12 @@ final class CategoricalMapper extends BinMapper {
 
   @Override
   public int bin(double value) {
-    if (!(value > -1 && value < CATEGORY_LIMIT)) {
-      return 0;
-    }
-    int category = (int) value;
-    if (category < table.length) {
-      return table[category];
+    // Missing values come at random, so they become -1 without a branch, as do huge ones.
+    long bits = Double.doubleToRawLongBits(value);
+    long unfit = (Double.doubleToRawLongBits(CATEGORY_LIMIT) - 1 - (bits & Long.MAX_VALUE)) >> 63;
+    int category = Math.max(OTHER, (int) Double.longBitsToDouble(bits & ~unfit) | (int) unfit);
+    if (category < table.length - 1) {
+      return table[category + 1];
     }
     return beyondTable == null ? 0 : beyondTable.get(category);
   }
@@ -77,7 +80,7 @@ final class CategoricalMapper extends BinMapper {
     return categories.clone();
   }
 
-  private static int tableLength(int[] categories) {
+  private static int categoriesInTable(int[] categories) {
     if (categories.length > Character.MAX_VALUE) {
       return 0;
     }

@@ -10,18 +10,33 @@ import java.util.List;
 public final class EntryBinner {
   private static final int BATCH = 128;
 
+  /** Stands in for the grid of a categorical feature. What is looked up in it is not used. */
+  private static final long[] NO_GRID = NumericalMapper.TRIVIAL.grid.clone();
+
+  // Both end with a trivial column, for the entries that lie past the others.
   private final BinMapper[] mappers;
-  private final BinMapper[] chosen = new BinMapper[BATCH];
+  private final long[][] grids;
+
+  private final int[] columns = new int[BATCH];
   private final int[] positions = new int[BATCH];
   private final long[] cells = new long[BATCH];
 
   /** Takes the mapper of each column. */
-  public EntryBinner(List<BinMapper> mappers) {
-    this(mappers.toArray(new BinMapper[0]));
+  public EntryBinner(List<BinMapper> columnMappers) {
+    mappers = new BinMapper[columnMappers.size() + 1];
+    grids = new long[mappers.length][];
+    for (int column = 0; column < mappers.length; column++) {
+      mappers[column] =
+          column < columnMappers.size() ? columnMappers.get(column) : BinMapper.trivial();
+      grids[column] =
+          mappers[column] instanceof NumericalMapper numerical ? numerical.grid : NO_GRID;
+    }
   }
 
-  EntryBinner(BinMapper[] mappers) {
-    this.mappers = mappers;
+  /** One for another thread, which shares the tables. */
+  EntryBinner(EntryBinner other) {
+    mappers = other.mappers;
+    grids = other.grids;
   }
 
   /**
@@ -39,30 +54,28 @@ public final class EntryBinner {
   }
 
   private void locate(int firstColumn, int[] indices, double[] values, int start, int count) {
-    int known = mappers.length - firstColumn;
+    int past = mappers.length - 1 - firstColumn;
     for (int i = 0; i < count; i++) {
-      int index = indices[start + i];
-      chosen[i] = index < known ? mappers[firstColumn + index] : BinMapper.trivial();
-      if (chosen[i] instanceof NumericalMapper numerical) {
-        positions[i] = numerical.position(values[start + i]);
-      }
+      columns[i] = firstColumn + Math.min(indices[start + i], past);
+      positions[i] = Grid.position(grids[columns[i]], values[start + i]);
     }
   }
 
   private void fetch(int count) {
     for (int i = 0; i < count; i++) {
-      if (chosen[i] instanceof NumericalMapper numerical) {
-        cells[i] = numerical.cell(positions[i]);
-      }
+      cells[i] = Grid.cell(grids[columns[i]], positions[i]);
     }
   }
 
   private void finish(double[] values, int start, int count, int[] bins, int at) {
     for (int i = 0; i < count; i++) {
+      double value = values[start + i];
+      boolean found =
+          grids[columns[i]] != NO_GRID
+              && Math.abs(value) > BinMapper.ZERO
+              && Grid.isSure(cells[i], positions[i]);
       bins[at + i] =
-          chosen[i] instanceof NumericalMapper numerical
-              ? numerical.bin(values[start + i], positions[i], cells[i])
-              : chosen[i].bin(values[start + i]);
+          found ? Grid.boundsBelow(cells[i], positions[i]) : mappers[columns[i]].bin(value);
     }
   }
 }

@@ -23,9 +23,10 @@ final class ForcedBounds {
       while (json.nextToken() != JsonToken.END_ARRAY) {
         readFeature(json, bounds, categorical);
       }
+      expect(json, json.nextToken() == null, "nothing after the list");
     } catch (JsonProcessingException e) {
-      throw new SettingsException(
-          file + ", line " + e.getLocation().getLineNr() + ": " + e.getOriginalMessage(), e);
+      String line = e.getLocation() == null ? "" : ", line " + e.getLocation().getLineNr();
+      throw new SettingsException(file + line + ": " + e.getOriginalMessage(), e);
     } catch (IOException e) {
       throw new SettingsException("forcedbins_filename: cannot read " + file.toAbsolutePath(), e);
     }
@@ -35,23 +36,22 @@ final class ForcedBounds {
       throws IOException {
     expect(json, json.hasToken(JsonToken.START_OBJECT), "{\"feature\", \"bin_upper_bound\"}");
     int column = -1;
-    DoubleArrayList listed = new DoubleArrayList();
+    DoubleArrayList listed = null;
     for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
-      JsonToken token = json.nextToken();
+      json.nextToken();
       if (key.equals("feature")) {
+        expect(json, json.hasToken(JsonToken.VALUE_NUMBER_INT), "a column's number");
         column = json.getIntValue();
       } else if (key.equals("bin_upper_bound")) {
-        expect(json, token == JsonToken.START_ARRAY, "a list of bounds");
-        while (json.nextToken() != JsonToken.END_ARRAY) {
-          expect(json, Double.isFinite(json.getDoubleValue()), "a finite bound");
-          listed.add(json.getDoubleValue());
-        }
+        listed = readBounds(json);
       } else {
         json.skipChildren();
       }
     }
     expect(json, column >= 0 && column < bounds.length, "a \"feature\" below " + bounds.length);
-    expect(json, !listed.isEmpty(), "numbers under \"bin_upper_bound\"");
+    if (listed == null) {
+      throw new JsonParseException(json, "expected the key \"bin_upper_bound\"");
+    }
     if (!categorical.get(column)) {
       DoubleArrayList kept = DoubleArrayList.from(bounds[column]);
       for (double bound : listed.toArray()) {
@@ -61,6 +61,17 @@ final class ForcedBounds {
       }
       bounds[column] = kept.toArray();
     }
+  }
+
+  private static DoubleArrayList readBounds(JsonParser json) throws IOException {
+    expect(json, json.hasToken(JsonToken.START_ARRAY), "a list of bounds");
+    DoubleArrayList bounds = new DoubleArrayList();
+    while (json.nextToken() != JsonToken.END_ARRAY) {
+      expect(json, json.currentToken().isNumeric(), "a number, without quotes");
+      expect(json, Double.isFinite(json.getDoubleValue()), "a finite bound");
+      bounds.add(json.getDoubleValue());
+    }
+    return bounds;
   }
 
   private static void expect(JsonParser json, boolean holds, String what) throws IOException {

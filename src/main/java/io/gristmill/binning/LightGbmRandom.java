@@ -1,7 +1,6 @@
 package io.gristmill.binning;
 
-import com.carrotsearch.hppc.IntHashSet;
-import java.util.Arrays;
+import java.util.BitSet;
 
 /** LightGBM's random numbers. The sample and the group order depend on every single draw. */
 final class LightGbmRandom {
@@ -46,13 +45,13 @@ final class LightGbmRandom {
 
   /** Floyd's algorithm. */
   private void pickByDraws(int n, int[] picked) {
-    IntHashSet taken = new IntHashSet(picked.length);
-    for (int i = 0; i < picked.length; i++) {
-      int last = n - picked.length + i;
+    BitSet taken = new BitSet(n);
+    for (int last = n - picked.length; last < n; last++) {
       int drawn = next31() % (last + 1);
-      picked[i] = taken.contains(drawn) ? last : drawn;
-      taken.add(picked[i]);
+      taken.set(taken.get(drawn) ? last : drawn);
     }
-    Arrays.sort(picked);
+    for (int i = 0, next = 0; i < picked.length; next = picked[i++] + 1) {
+      picked[i] = taken.nextSetBit(next);
+    }
   }
 }
