@@ -71,6 +71,7 @@ class FaultsTest {
   @Test
   void aClusterLosesAndRepeatsNothing() throws Exception {
     try (FlinkProcesses flink = new FlinkProcesses(folder, Map.of())) {
+      flink.awaitReady();
       workload.start(RATE);
       submit(flink, Workload.JOBS);
       awaitProgress(flink);

@@ -33,7 +33,7 @@ final class FlinkProcesses implements AutoCloseable {
   private static final Path CONF = Path.of("flink-conf").toAbsolutePath();
   private static final Pattern IN_DISTRIBUTION =
       Pattern.compile(
-          "(flink-(?!connector-kafka)|log4j|slf4j|commons-(cli|io|lang3|text|math3|compress|collections)|kryo|minlog|objenesis|reflectasm|javassist|frocksdb|jsr305|async-profiler|lz4|snappy).*");
+          "(flink-(?!connector-kafka)|log4j|slf4j|snakeyaml-engine|commons-(cli|io|lang3|text|math3|compress|collections)|kryo|minlog|objenesis|reflectasm|javassist|frocksdb|jsr305|async-profiler|lz4|snappy).*");
 
   /** Flink's scripts work these out from the size of the process, and there are no scripts here. */
   private static final List<String> TASK_MANAGER_MEMORY =
@@ -82,7 +82,6 @@ final class FlinkProcesses implements AutoCloseable {
               "org.apache.flink.runtime.taskexecutor.TaskManagerRunner",
               TASK_MANAGER_MEMORY));
     }
-    awaitReady();
   }
 
   Child jobManager() {
@@ -95,6 +94,8 @@ final class FlinkProcesses implements AutoCloseable {
 
   void awaitReady() {
     await()
+        .failFast(
+            "a process has died; see " + folder, () -> !processes.stream().allMatch(Child::isAlive))
         .atMost(Duration.ofMinutes(3))
         .pollInterval(Duration.ofMillis(500))
         .ignoreExceptions()

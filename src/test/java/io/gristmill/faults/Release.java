@@ -3,6 +3,7 @@ package io.gristmill.faults;
 import io.gristmill.testing.Outside;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 
 /** The artifacts that users get, built once for the tests that run them. */
@@ -19,6 +20,12 @@ final class Release {
       built = true;
     }
     return FOLDER.resolve(name);
+  }
+
+  static String version() throws IOException, InterruptedException {
+    try (JarFile jar = new JarFile(file("gristmill.jar").toFile())) {
+      return jar.getManifest().getMainAttributes().getValue("Implementation-Version");
+    }
   }
 
   static String maven(Object... args) throws IOException, InterruptedException {

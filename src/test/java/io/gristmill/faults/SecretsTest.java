@@ -78,6 +78,7 @@ class SecretsTest {
             new Workload(
                 folder, new TestKafka(client(PASSWORD)), yaml(client("${env:KAFKA_PASSWORD}")));
         FlinkProcesses flink = new FlinkProcesses(folder, Map.of("KAFKA_PASSWORD", PASSWORD))) {
+      flink.awaitReady();
       workload.send(1000);
       workload.stop();
       // The monitor takes its password from the environment, one feed from a file, and one as
