@@ -13,8 +13,6 @@ import io.gristmill.testing.Batches;
 import io.gristmill.testing.Cli;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -172,9 +170,8 @@ class BinsCommandTest {
 
     assertThat(arrow("rows.arrow").get(0))
         .containsAllEntriesOf(Map.of("label", 2L, "brand", 1L, "_offset", 1L));
-    StringWriter summary = new StringWriter();
-    BinsSummary.print(folder.resolve("bins.json"), new PrintWriter(summary));
-    assertThat(summary.toString()).contains("3 texts", "60 of 80 rows");
+    assertThat(Cli.ok("show", folder.resolve("bins.json")).out())
+        .contains("3 texts", "60 of 80 rows");
     write("more.csv", "kind,brand\n", 2, n -> List.of("cat", "fish").get(n) + ",acme");
     assertThat(run("apply @bins.json @more.csv -o @more.bin").err())
         .contains("more.csv:3:", "fish");
@@ -266,6 +263,17 @@ class BinsCommandTest {
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.err()).contains("cannot merge", "different");
     assertThat(folder.resolve("both." + kind)).doesNotExist();
+  }
+
+  @Test
+  void datasetsThatDifferOnlyInWhatTheirNumbersMeanAreRefused() throws IOException {
+    for (String stem : List.of("a", "b")) {
+      write("rows.csv", "label,brand\n", 90, n -> "1," + stem + n % 3);
+      ok("fit @rows.csv -o @" + stem + ".bin");
+    }
+    ok("merge @a.bin @a.bin -o @twice.bin");
+
+    assertThat(run("merge @twice.bin @b.bin -o @both.bin").err()).contains("different versions");
   }
 
   @ParameterizedTest

@@ -34,6 +34,9 @@ public final class Bins {
   /** The most Dataset columns, counting each index of a sparse feature. */
   public static final int MAX_COLUMNS = 5_000_000;
 
+  /** Starts the line of the {@link #loadingParameters} that gives the version. */
+  public static final String VERSION_COMMENT = "#gristmill.bins=";
+
   /**
    * What the bins were fitted on.
    *
@@ -133,6 +136,16 @@ public final class Bins {
   /** The columns and groups of every LightGBM Dataset that is made with these bins. */
   public DatasetSchema dataset() {
     return dataset;
+  }
+
+  /**
+   * What goes beside a Dataset: the parameters that LightGBM needs to load it. A Dataset holds only
+   * the numbers of texts and classes, so where there are any, a comment gives the version too.
+   */
+  public String loadingParameters() {
+    boolean numbersTexts =
+        classes.size() > 0 || features().stream().anyMatch(each -> !each.categories().isEmpty());
+    return dataset.loadingParameters() + (numbersTexts ? VERSION_COMMENT + version() + "\n" : "");
   }
 
   /** The same bins, noting where the label stood in a table, as a Dataset file does. */

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Bins that exist already, and a data file that is read so as to suit them. */
@@ -60,7 +61,8 @@ public record Application(Bins bins, DataFile data) {
         given.with(format == fitted.format() ? usual.withSeparator(fitted.separator()) : usual);
     try (SampleFile file = named.open()) {
 
-      if (file.hasHeader() && !bins.isUnnamed()) {
+      if (file.hasHeader()
+          && (!bins.isUnnamed() || Set.copyOf(file.columns()).containsAll(fitted.columns()))) {
         return named;
       }
       if (!file.columns().isEmpty() && file.columns().size() != fitted.columns().size()) {

@@ -3,6 +3,7 @@ package io.gristmill.feed.fit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gristmill.SettingsException;
+import io.gristmill.binning.Dataset;
 import io.gristmill.binning.DatasetFile;
 import io.gristmill.feed.BatchEncoder;
 import io.gristmill.feed.bins.Binner;
@@ -101,6 +102,17 @@ public final class Outputs {
     contents.put(file, out -> out.write(content));
   }
 
+  /** Writes Datasets that are built already, with their loading parameters. */
+  void write(Dataset dataset, String parameters) throws IOException {
+    files.keySet().forEach(file -> addDataset(file, dataset::writeTo, parameters));
+    writeNested(new ArrayList<>(contents.entrySet()));
+  }
+
+  private void addDataset(Path file, LocalFiles.Content dataset, String parameters) {
+    contents.put(file, dataset);
+    add(DatasetFile.parametersPath(file), parameters.getBytes(UTF_8));
+  }
+
   /** Writes every file. */
   public void write(Bins bins, Samples samples) throws IOException {
     String version = "";
@@ -112,12 +124,9 @@ public final class Outputs {
           add(file.getKey(), json);
         }
         case ARROW -> contents.put(file.getKey(), out -> writeArrow(bins, samples, out));
-        case BIN -> {
-          contents.put(file.getKey(), out -> writeDataset(bins, samples, out));
-          add(
-              DatasetFile.parametersPath(file.getKey()),
-              bins.dataset().loadingParameters().getBytes(UTF_8));
-        }
+        case BIN ->
+            addDataset(
+                file.getKey(), out -> writeDataset(bins, samples, out), bins.loadingParameters());
       }
     }
     writeNested(new ArrayList<>(contents.entrySet()));

@@ -4,6 +4,7 @@ import io.gristmill.DataException;
 import io.gristmill.SettingsException;
 import io.gristmill.binning.Dataset;
 import io.gristmill.binning.DatasetFile;
+import io.gristmill.feed.bins.Bins;
 import io.gristmill.feed.fit.Outputs.Kind;
 import io.gristmill.format.arrow.ArrowBatch;
 import io.gristmill.format.arrow.ArrowReader;
@@ -29,13 +30,14 @@ public final class Shards {
   private static final Pattern DIGITS = Pattern.compile("\\d{1,19}");
 
   private final List<Path> files = new ArrayList<>();
+  private final Outputs outputs;
   private final Path output;
   private final Kind kind;
   private long rows;
 
   /** A folder stands for the files in and below it that end as the output does, in name order. */
   public Shards(List<Path> named, Path output) throws IOException {
-    Outputs outputs = new Outputs(List.of(output), Kind.BIN, Kind.ARROW);
+    this.outputs = new Outputs(List.of(output), Kind.BIN, Kind.ARROW);
     this.output = output;
     this.kind = Kind.of(output).orElseThrow();
     for (Path path : named) {
@@ -63,9 +65,40 @@ public final class Shards {
       LocalFiles.write(output, this::joinStreams);
       return rows;
     }
+    String version = commonVersion();
     Dataset merged = DatasetFile.merge(files);
-    DatasetFile.write(merged, output);
+    outputs.write(merged, merged.schema().loadingParameters() + version);
     return merged.rows();
+  }
+
+  /** The line that gives the version beside the Datasets; empty if none has one. */
+  private String commonVersion() throws IOException {
+    String common = "";
+    Path first = files.get(0);
+    for (Path file : files) {
+      String version = versionBeside(file);
+      if (common.isEmpty()) {
+        common = version;
+        first = file;
+      } else if (!version.isEmpty() && !version.equals(common)) {
+        throw new DataException(
+            "cannot merge %s with %s: they have different versions of the bins, %s and %s; merge only shards that agree"
+                .formatted(file, first, version, common));
+      }
+    }
+    return common.isEmpty() ? "" : Bins.VERSION_COMMENT + common + "\n";
+  }
+
+  private static String versionBeside(Path dataset) throws IOException {
+    Path beside = DatasetFile.parametersPath(dataset);
+    if (Files.exists(beside)) {
+      for (String line : Files.readAllLines(beside)) {
+        if (line.startsWith(Bins.VERSION_COMMENT)) {
+          return line.substring(Bins.VERSION_COMMENT.length());
+        }
+      }
+    }
+    return "";
   }
 
   private List<Path> list(Path folder) throws IOException {

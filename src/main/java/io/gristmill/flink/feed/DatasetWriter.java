@@ -70,7 +70,6 @@ final class DatasetWriter implements BatchWriter {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    sink.accept(
-        FolderSink.dataset(file.toByteArray(), kind.bins.dataset().loadingParameters(), epoch));
+    sink.accept(FolderSink.dataset(file.toByteArray(), kind.bins.loadingParameters(), epoch));
   }
 }
