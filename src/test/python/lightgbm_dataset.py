@@ -7,6 +7,7 @@ params.txt with key=value lines.
 import json
 import sys
 import time
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -94,6 +95,7 @@ def train(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "Overriding the parameters from Reference")
     commands = {f.__name__: f for f in (construct, construct_from_text, apply, train)}
     for name in sys.argv[2:]:
         commands[sys.argv[1]](Path(name))

@@ -21,6 +21,7 @@ import java.util.zip.ZipException;
 final class DatasetFormat {
   private static final byte[] TOKEN =
       "______LightGBM_Binary_File_Token______\n\0".getBytes(US_ASCII);
+  private static final int TELLING_BYTES = 16;
   private static final int BUFFER_BYTES = 1 << 16;
 
   private final BinaryInput in;
@@ -32,9 +33,10 @@ final class DatasetFormat {
     this.keepRows = keepRows;
   }
 
+  /** The start of the token is enough, so that a file which is cut off within it is told so. */
   static boolean startsWithToken(byte[] head) {
-    return head.length >= TOKEN.length
-        && Arrays.equals(head, 0, TOKEN.length, TOKEN, 0, TOKEN.length);
+    return head.length >= TELLING_BYTES
+        && Arrays.equals(head, 0, TELLING_BYTES, TOKEN, 0, TELLING_BYTES);
   }
 
   static void write(Dataset dataset, OutputStream stream) throws IOException {

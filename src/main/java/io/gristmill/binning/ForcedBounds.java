@@ -40,7 +40,8 @@ final class ForcedBounds {
     for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
       json.nextToken();
       if (key.equals("feature")) {
-        expect(json, json.hasToken(JsonToken.VALUE_NUMBER_INT), "a column's number");
+        boolean whole = json.currentToken().isNumeric() && json.getDoubleValue() % 1 == 0;
+        expect(json, whole, "a column's number, without quotes");
         column = json.getIntValue();
       } else if (key.equals("bin_upper_bound")) {
         listed = readBounds(json);
