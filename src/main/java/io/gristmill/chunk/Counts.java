@@ -244,12 +244,17 @@ public final class Counts {
   }
 
   private int rememberRow(int type) {
+    int row = row(requireNonNull(typeNames).text(type));
+    // A job holds thousands of small counts, and each must stay small among endless type names.
+    if (type > 4 * names.size() + 64) {
+      return row;
+    }
     if (type >= rowOfType.length) {
       rowOfType = new int[2 * type + 16];
       Arrays.fill(rowOfType, -1);
     }
-    rowOfType[type] = row(requireNonNull(typeNames).text(type));
-    return rowOfType[type];
+    rowOfType[type] = row;
+    return row;
   }
 
   private int row(String name) {

@@ -2,7 +2,6 @@ package io.gristmill.monitor.window;
 
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.LongStream;
 
 /**
  * The panes of one model and window, addressed by time. Only those that changed since the last
@@ -16,10 +15,20 @@ final class Panes {
   private final PaneSet shelved = new PaneSet();
   private final TreeMap<Long, Sums> changed = new TreeMap<>();
 
-  Panes(long length, Storage.Shelf shelf) {
+  /** The panes whose changes no record shows yet. */
+  private final PaneSet unwritten = new PaneSet();
+
+  /** Takes up the panes on a shelf. Those from some time on, or NONE, may be unwritten. */
+  Panes(long length, Storage.Shelf shelf, long unwrittenFrom) {
     this.length = length;
     this.shelf = shelf;
-    shelf.forEachNumber(shelved::add);
+    shelf.forEachNumber(
+        number -> {
+          shelved.add(number);
+          if (number * length >= unwrittenFrom) {
+            unwritten.add(number);
+          }
+        });
   }
 
   /** Adds to the pane that holds this time, and returns how much more memory that takes. */
@@ -31,14 +40,23 @@ final class Panes {
       sums = shelved.contains(number) ? shelf.get(number) : new Sums();
       changed.put(number, sums);
     }
+    unwritten.add(number);
     sums.add(change);
     return sums.weight() - before;
   }
 
   /** The start of the first pane, or {@link #NONE}. */
   long first() {
-    long number = next(Long.MIN_VALUE);
-    return number == NONE ? NONE : number * length;
+    return start(next(Long.MIN_VALUE));
+  }
+
+  /** The start of the first unwritten pane, or {@link #NONE}. */
+  long firstUnwritten() {
+    return start(unwritten.next(Long.MIN_VALUE));
+  }
+
+  void markWritten(long start) {
+    unwritten.remove(start / length);
   }
 
   /** Visits the panes between two pane boundaries. */
@@ -52,6 +70,7 @@ final class Panes {
   /** Takes out the panes before a pane boundary. */
   void removeBefore(long time, Consumer<Sums> action) {
     for (long number = next(Long.MIN_VALUE); number < time / length; number = next(number + 1)) {
+      unwritten.remove(number);
       Sums sums = changed.remove(number);
       action.accept(sums == null ? shelf.get(number) : sums);
       if (shelved.contains(number)) {
@@ -61,15 +80,14 @@ final class Panes {
     }
   }
 
-  /** The starts of the panes that changed since the last save, in order. */
-  LongStream changedStarts() {
-    return changed.keySet().stream().mapToLong(number -> number * length);
-  }
-
   void save() {
     changed.forEach(shelf::put);
     changed.keySet().forEach(shelved::add);
     changed.clear();
+  }
+
+  private long start(long number) {
+    return number == NONE ? NONE : number * length;
   }
 
   private long next(long from) {

@@ -3,13 +3,16 @@ package io.gristmill.monitor.window;
 import com.carrotsearch.hppc.cursors.LongObjectCursor;
 import io.gristmill.chunk.Counts;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
  * The windows and totals of some models. It writes a window as final when time passes it, and as
- * provisional at each {@link #flush} before that, if it has changed.
+ * provisional at a {@link #flush} before that, if it has changed.
  */
 public final class Scoreboard {
   /** The model that stands for all those past the limit. */
@@ -20,15 +23,23 @@ public final class Scoreboard {
 
   private static final long END = 1L << 60;
 
-  private static final int MAX_UNSAVED_WEIGHT = 300_000;
+  private static final int MAX_UNSAVED_WEIGHT = 150_000;
+
+  /** About 10 MB of provisional windows. Models take turns when they have more. */
+  private static final int WEIGHT_A_FLUSH = 60_000;
 
   private final List<Window> windows;
   private final Storage storage;
   private final Consumer<Score> out;
   private final Map<String, Model> models = new HashMap<>();
+
+  /** The models with changed windows, those that have waited longest first. */
+  private final Set<Model> due = new LinkedHashSet<>();
+
   private final TypeLimit typeLimit = new TypeLimit();
   private long finalThrough = BEGINNING;
   private int unsavedWeight;
+  private long writtenWeight;
 
   public Scoreboard(List<Window> windows, Storage storage, Consumer<Score> out) {
     this.windows = windows;
@@ -38,7 +49,11 @@ public final class Scoreboard {
 
   /** Takes up a model that was saved. Afterwards, {@link #close} through the saved time. */
   public void restore(String model, Total total) {
-    models.put(model, new Model(model, total));
+    Model restored = new Model(model, total);
+    models.put(model, restored);
+    if (total.unwrittenFrom != Panes.NONE) {
+      due.add(restored);
+    }
     typeLimit.restore(total.types);
   }
 
@@ -54,13 +69,13 @@ public final class Scoreboard {
 
   /** Adds an update, and returns how many of its predictions are too late for a window. */
   public long add(Update update) {
-    long late =
-        models
-            .computeIfAbsent(
-                update.model(), name -> new Model(name, new Total(new Sums(), finalThrough)))
-            .add(update);
+    Model model =
+        models.computeIfAbsent(
+            update.model(), name -> new Model(name, new Total(new Sums(), finalThrough)));
+    long late = model.add(update);
+    due.add(model);
     if (unsavedWeight > MAX_UNSAVED_WEIGHT) {
-      flush();
+      save();
     }
     return late;
   }
@@ -81,9 +96,22 @@ public final class Scoreboard {
     models.values().forEach(model -> model.writeTotal(true));
   }
 
-  /** Writes what has changed as provisional, and brings the storage up to date. */
+  /** Writes changed totals and windows as provisional, and brings the storage up to date. */
   public void flush() {
-    models.values().forEach(Model::flush);
+    writtenWeight = 0;
+    for (Iterator<Model> turns = due.iterator();
+        turns.hasNext() && writtenWeight < WEIGHT_A_FLUSH; ) {
+      turns.next().writeChanged();
+      turns.remove();
+    }
+    models.values().stream()
+        .filter(model -> model.unwritten)
+        .forEach(model -> model.writeTotal(false));
+    save();
+  }
+
+  private void save() {
+    models.values().forEach(Model::save);
     unsavedWeight = 0;
   }
 
@@ -99,7 +127,7 @@ public final class Scoreboard {
       this.total = total;
       sliders =
           windows.stream()
-              .map(window -> new Slider(window, storage.shelf(name, window), total.finalThrough))
+              .map(window -> new Slider(window, storage.shelf(name, window), total))
               .toList();
     }
 
@@ -129,16 +157,20 @@ public final class Scoreboard {
       total.finalThrough = finalThrough;
     }
 
-    void flush() {
+    void writeChanged() {
+      for (Slider slider : sliders) {
+        slider.writeChanged((window, end, sums) -> write(window, end, sums, false));
+      }
+      unsaved = true;
+    }
+
+    void save() {
       if (unsaved) {
-        for (Slider slider : sliders) {
-          slider.flush((window, end, sums) -> write(window, end, sums, false));
-        }
+        sliders.forEach(Slider::save);
+        total.unwrittenFrom =
+            sliders.stream().mapToLong(Slider::firstUnwritten).min().orElse(Panes.NONE);
         storage.save(name, total);
         unsaved = false;
-      }
-      if (unwritten) {
-        writeTotal(false);
       }
     }
 
@@ -152,6 +184,7 @@ public final class Scoreboard {
     }
 
     private void write(Window window, long end, Sums sums, boolean isFinal) {
+      writtenWeight += sums.weight();
       boolean trailing = end > window.endAfter(total.newest);
       out.accept(new Score(name, window, end, isFinal, sums, 0, trailing));
     }

@@ -19,10 +19,10 @@ final class Slider {
   /** The sum of the panes that this span shares with the one before it. */
   private final Sums carried = new Sums();
 
-  Slider(Window window, Storage.Shelf shelf, long finalThrough) {
+  Slider(Window window, Storage.Shelf shelf, Total saved) {
     this.window = window;
-    panes = new Panes(window.pane(), shelf);
-    openEnd = window.endAfter(finalThrough);
+    panes = new Panes(window.pane(), shelf, saved.unwrittenFrom);
+    openEnd = window.endAfter(saved.finalThrough);
     panes.forEach(openEnd - window.size(), openEnd - window.every(), carried::add);
   }
 
@@ -60,11 +60,21 @@ final class Slider {
     return any;
   }
 
-  /** Hands over the open spans that changed since the last flush, and saves the panes. */
-  void flush(Output out) {
+  /** The start of the first pane whose change has not been handed over, or {@link Panes#NONE}. */
+  long firstUnwritten() {
+    return panes.firstUnwritten();
+  }
+
+  void save() {
+    panes.save();
+  }
+
+  /** Hands over the open spans that have changed since the last call. */
+  void writeChanged(Output out) {
     Sums sums = new Sums();
     long summedEnd = Long.MIN_VALUE;
-    for (long pane : panes.changedStarts().toArray()) {
+    for (long pane = firstUnwritten(); pane != Panes.NONE; pane = firstUnwritten()) {
+      panes.markWritten(pane);
       long firstEnd =
           Math.max(Math.max(openEnd, window.endAfter(pane)), summedEnd + window.every());
       for (long end = firstEnd; end <= window.lastEndAround(pane); end += window.every()) {
@@ -79,6 +89,5 @@ final class Slider {
         summedEnd = end;
       }
     }
-    panes.save();
   }
 }

@@ -22,6 +22,9 @@ public final class Total {
   /** The windows that end by this time have been written as final. */
   long finalThrough;
 
+  /** Panes from this time on may hold changes that no record shows yet. */
+  long unwrittenFrom = Panes.NONE;
+
   Total(Sums sums, long finalThrough) {
     this.sums = sums;
     this.finalThrough = finalThrough;
@@ -30,6 +33,7 @@ public final class Total {
   public void write(DataOutput out) throws IOException {
     sums.write(out);
     out.writeLong(finalThrough);
+    out.writeLong(unwrittenFrom);
     out.writeLong(late);
     out.writeLong(newest);
     out.writeInt(types.size());
@@ -40,6 +44,7 @@ public final class Total {
 
   public static Total read(DataInput in) throws IOException {
     Total total = new Total(Sums.read(in), in.readLong());
+    total.unwrittenFrom = in.readLong();
     total.late = in.readLong();
     total.newest = in.readLong();
     for (int left = in.readInt(); left > 0; left--) {

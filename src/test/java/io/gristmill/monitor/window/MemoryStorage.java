@@ -4,17 +4,22 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongConsumer;
 
-/** Storage for a scoreboard that is never restored. It counts the panes that are read. */
+/** Storage that keeps the very objects that it is given, and counts the panes that are read. */
 public final class MemoryStorage implements Storage {
+  final Map<String, Total> totals = new HashMap<>();
+  private final Map<String, Map<Long, Sums>> shelves = new HashMap<>();
   int reads;
   int panes;
 
   @Override
-  public void save(String model, Total total) {}
+  public void save(String model, Total total) {
+    totals.put(model, total);
+  }
 
   @Override
   public Shelf shelf(String model, Window window) {
-    Map<Long, Sums> byNumber = new HashMap<>();
+    Map<Long, Sums> byNumber =
+        shelves.computeIfAbsent(model + " " + window, key -> new HashMap<>());
     return new Shelf() {
       @Override
       public void forEachNumber(LongConsumer action) {

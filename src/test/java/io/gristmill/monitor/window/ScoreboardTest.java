@@ -64,6 +64,28 @@ class ScoreboardTest {
   }
 
   @Test
+  void modelsWithManyChangedWindowsTakeTurnsEvenAcrossARestart() {
+    Window window = new Window("w", 1000, 10);
+    List<String> written = new ArrayList<>();
+    Consumer<Score> out =
+        score -> written.add(score.model() + " " + score.windowName() + " " + score.end());
+    open(window, out);
+    for (int model = 0; model < 300; model++) {
+      add("v" + model, 5, sums("PER"));
+    }
+    scoreboard.flush();
+    assertThat(written).filteredOn(key -> key.contains("total")).hasSize(300);
+    assertThat(written).hasSizeLessThan(300 * 50);
+
+    open(window, out);
+    storage.totals.forEach(scoreboard::restore);
+    scoreboard.flush();
+    scoreboard.flush();
+
+    assertThat(new TreeSet<>(written)).hasSameSizeAs(written).hasSize(300 * 101);
+  }
+
+  @Test
   void typesPastTheLimitAreAddedAndRetractedUnderOther() {
     List<Map<String, Tally>> types = new ArrayList<>();
     open(new Window("w", 20, 10), score -> types.add(score.sums().counts().types()));
