@@ -46,7 +46,7 @@ public final class Bins {
   public record Origin(Layout layout, Schema schema, long rows, int sampledRows) {}
 
   private final String name;
-  private final @Nullable String version;
+  private volatile @Nullable String version;
   private final Origin origin;
   private final ClassLabels classes;
   private final Map<String, FeatureBins> features = new LinkedHashMap<>();
@@ -117,12 +117,17 @@ public final class Bins {
 
   /** The content of a bins file. Equal bins give equal bytes. */
   public byte[] toJson() {
-    return BinsWriter.write(this);
+    byte[] json = BinsWriter.write(this);
+    if (version == null) {
+      version = Version.idOf(json);
+    }
+    return json;
   }
 
   /** The first 12 hex digits of the file's SHA-256. */
   public String version() {
-    return version != null ? version : Version.idOf(toJson());
+    String known = version;
+    return known != null ? known : Version.idOf(toJson());
   }
 
   public Origin origin() {

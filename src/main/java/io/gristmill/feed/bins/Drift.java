@@ -20,8 +20,11 @@ public final class Drift {
 
   static final int ROWS_PER_GENERATION = 5_000;
 
-  /** A prime, so that it does not keep step with patterns in the rows. */
-  private static final int LONGEST_STRIDE = 17;
+  // Primes, so as not to keep step with patterns in the rows. A wide row costs more to look at,
+  // because its counts are not in the cache.
+  private static final int LONGEST_STRIDE = 23;
+  private static final int LONGEST_STRIDE_IF_WIDE = 61;
+  private static final int WIDE = 1_000;
 
   private static final int ROWS_PER_STRIDE = 1_000;
 
@@ -45,6 +48,7 @@ public final class Drift {
   }
 
   private final List<FeatureDrift> features = new ArrayList<>();
+  private final int longestStride;
   private long rowsSinceReport;
   private long rowsBeforeReport;
   private int nextRow;
@@ -52,6 +56,8 @@ public final class Drift {
   private int olderRows;
 
   public Drift(Binner binner) {
+    longestStride =
+        binner.source().dataset().names().size() > WIDE ? LONGEST_STRIDE_IF_WIDE : LONGEST_STRIDE;
     for (int column = 0; column < binner.columns(); column++) {
       if (binner.isBinned(column)) {
         features.add(new FeatureDrift(binner, column));
@@ -62,7 +68,7 @@ public final class Drift {
   /** Looks at rows that the binner has just binned. */
   public void observe(Rows rows) {
     long pace = Math.max(rowsSinceReport, rowsBeforeReport);
-    int stride = (int) Math.min(LONGEST_STRIDE, 1 + pace / ROWS_PER_STRIDE);
+    int stride = (int) Math.min(longestStride, 1 + pace / ROWS_PER_STRIDE);
     rowsSinceReport += rows.size();
     if (nextRow < rows.size()) {
       if (newerRows >= ROWS_PER_GENERATION) {

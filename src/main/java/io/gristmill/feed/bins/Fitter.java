@@ -2,6 +2,7 @@ package io.gristmill.feed.bins;
 
 import io.gristmill.DataException;
 import io.gristmill.SettingsException;
+import io.gristmill.binning.BinMapper;
 import io.gristmill.binning.BinParameters;
 import io.gristmill.binning.DatasetSchema;
 import io.gristmill.binning.RowSample;
@@ -123,18 +124,22 @@ public final class Fitter {
           .ifPresent(feature -> known.keep(feature, place.first(), place.width()));
     }
     DatasetSchema dataset = known.toSchema(recorded(parameters));
-    List<FeatureBins> features = new ArrayList<>();
-    for (Place place : places) {
-      var mappers = dataset.mappers().subList(place.first(), place.first() + place.width());
-      CategoryNumbers texts = numbers.get(place.source());
-      List<String> categories =
-          texts == null ? List.of() : texts.first(mappers.get(0).binCount() - 1);
-      features.add(new FeatureBins(place.field(), place.first(), mappers, categories));
-    }
+    List<FeatureBins> features =
+        places.stream().map(place -> feature(place, dataset, numbers.get(place.source()))).toList();
     Bins.Origin origin = new Bins.Origin(layout, schema, totalRows, sampled);
     return new Bins("the fitted bins", null, origin, classes, features, dataset);
   }
 
+  private static FeatureBins feature(
+      Place place, DatasetSchema dataset, @Nullable CategoryNumbers texts) {
+    List<BinMapper> mappers =
+        dataset.mappers().subList(place.first(), place.first() + place.width());
+    List<String> categories =
+        texts == null ? List.of() : texts.first(mappers.get(0).binCount() - 1);
+    return new FeatureBins(place.field(), place.first(), mappers, categories);
+  }
+
+  /** Gives each feature its columns, whose names it adds to the list, and marks the unused ones. */
   private List<Place> layOut(List<String> names, BitSet unused) {
     Map<String, Integer> sources = Bins.featureColumns(schema);
     List<Place> places = new ArrayList<>();

@@ -14,8 +14,8 @@ import java.util.function.Supplier;
 
 /**
  * One pass over a file on several threads. Each takes its turn at reading, works on what it read,
- * and then waits for the turn before its own to end. So results are in the file's order, and of two
- * bad lines the first is reported.
+ * and queues the last step behind that of the turn before. So results are in the file's order, and
+ * of two bad lines the first is reported.
  */
 final class BlockScan {
   /** Belongs to one thread. */
@@ -23,6 +23,9 @@ final class BlockScan {
     /** Works on a block whose first sample is this row of the file. */
     InOrder work(Block block, int firstRow);
   }
+
+  /** A thread waits for the others this often, which bounds the results that queue up. */
+  private static final int TURNS_AHEAD = 16;
 
   private final SampleFile file;
   private final SampleReader counter;
@@ -64,13 +67,14 @@ final class BlockScan {
   /** A turn that fails makes every later one fail in the same way. */
   private void takeTurns(Worker worker) {
     Block block = null;
+    int turns = 0;
     do {
-      CompletableFuture<Void> turn = new CompletableFuture<>();
-      CompletableFuture<Void> before = turn;
+      CompletableFuture<InOrder> worked = new CompletableFuture<>();
       try {
+        CompletableFuture<Void> turn;
         int firstRow;
         synchronized (this) {
-          before = lastTurn;
+          turn = lastTurn.thenCompose(before -> worked).thenAccept(InOrder::take);
           lastTurn = turn;
           firstRow = (int) rows;
           block = file.next(block);
@@ -78,14 +82,12 @@ final class BlockScan {
             count(block);
           }
         }
-        InOrder rest = block == null ? InOrder.NOTHING : worker.work(block, firstRow);
-        before.join();
-        rest.run();
-        turn.complete(null);
+        worked.complete(block == null ? InOrder.NOTHING : worker.work(block, firstRow));
+        if (++turns % TURNS_AHEAD == 0) {
+          turn.join();
+        }
       } catch (IOException | RuntimeException | Error e) {
-        var unused =
-            before.whenComplete(
-                (none, first) -> turn.completeExceptionally(first == null ? e : first));
+        worked.completeExceptionally(e);
         return;
       }
     } while (block != null);

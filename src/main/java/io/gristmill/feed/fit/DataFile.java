@@ -119,9 +119,9 @@ public final class DataFile implements Samples {
   }
 
   @Override
-  public void forEach(ClassLabels classes, Stage stage) throws IOException {
+  public void forEach(ClassLabels classes, Supplier<Stage> stages) throws IOException {
 
-    scan("binning", () -> parser(classes, stage));
+    scan("binning", () -> parser(classes, stages.get()));
   }
 
   private int scan(String doing, Supplier<BlockScan.Worker> workers) throws IOException {
@@ -165,8 +165,11 @@ public final class DataFile implements Samples {
       if (block.position(0) < bytes) {
         rows.clear();
         block.readInto(reader, rows);
+        if (hasClasses) {
+          classes.add(rows);
+        }
       }
-      return hasClasses ? () -> classes.add(rows) : InOrder.NOTHING;
+      return InOrder.NOTHING;
     };
   }
 

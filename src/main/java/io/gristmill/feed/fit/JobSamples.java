@@ -21,12 +21,13 @@ import io.gristmill.sample.Schema;
 import io.gristmill.store.LocalFiles;
 import io.gristmill.store.Store;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,8 +103,7 @@ public final class JobSamples implements Samples {
     boolean findsClasses = ClassNames.areIn(schema()) && givenClasses.size() == 0;
     long wanted = readsAll || messages.size() == 0 ? Messages.ALL : messagesForSample();
     ClassNames found = new ClassNames();
-    Pass count =
-        new Pass(givenClasses, record -> findsClasses, (rows, origins) -> () -> found.add(rows));
+    Pass count = new Pass(givenClasses, record -> findsClasses, (rows, origins) -> found.add(rows));
     double share = count.read(wanted);
     if (count.records == 0) {
       throw new DataException(
@@ -116,10 +116,7 @@ public final class JobSamples implements Samples {
             .after(previous)
             .classes(findsClasses ? found.after(previous) : givenClasses);
     Pass pick =
-        new Pass(
-            givenClasses,
-            record -> isIn(sample, record),
-            (rows, origins) -> () -> fitter.add(rows));
+        new Pass(givenClasses, record -> isIn(sample, record), (rows, origins) -> fitter.add(rows));
     pick.read(wanted);
     pick.report("sampled records");
     double goodShare = 1 - (double) pick.bad / (double) pick.parsed;
@@ -127,14 +124,16 @@ public final class JobSamples implements Samples {
   }
 
   @Override
-  public void forEach(ClassLabels classes, Stage stage) throws IOException {
-    Pass all = new Pass(classes, record -> true, stage);
+  public void forEach(ClassLabels classes, Supplier<Stage> stages) throws IOException {
+    Stage stage = stages.get();
+    Pass all =
+        new Pass(classes, record -> true, (rows, origins) -> stage.prepare(rows, origins).take());
     all.read(Messages.ALL);
     all.report("records");
   }
 
   private long messagesForSample() throws IOException {
-    Pass probe = new Pass(givenClasses, record -> false, (rows, origins) -> InOrder.NOTHING);
+    Pass probe = new Pass(givenClasses, record -> false, (rows, origins) -> {});
     double share = probe.read(PROBE_MESSAGES);
     double recordsPerMessage = probe.records / (share * messages.size());
     double records = Math.max(LEAST_RECORDS_READ, 2.0 * parameters.sampleCount());
@@ -163,7 +162,7 @@ public final class JobSamples implements Samples {
   private final class Pass {
     private final ClassLabels classes;
     private final LongPredicate chosen;
-    private final Stage stage;
+    private final BiConsumer<Rows, Origins> batches;
     private final IntFunction<SampleReader> readers = settings.readers();
     private final Rows rows = new Rows(schema());
     private final Origins origins = new Origins();
@@ -172,10 +171,10 @@ public final class JobSamples implements Samples {
     private long bad;
     private String firstProblem = "";
 
-    Pass(ClassLabels classes, LongPredicate chosen, Stage stage) {
+    Pass(ClassLabels classes, LongPredicate chosen, BiConsumer<Rows, Origins> batches) {
       this.classes = classes;
       this.chosen = chosen;
-      this.stage = stage;
+      this.batches = batches;
     }
 
     double read(long wanted) throws IOException {
@@ -223,12 +222,8 @@ public final class JobSamples implements Samples {
 
     private void flush() {
       progress.accept("reading: record " + records);
-      try {
-        if (rows.size() > 0) {
-          stage.prepare(rows, origins).run();
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
+      if (rows.size() > 0) {
+        batches.accept(rows, origins);
       }
       rows.clear();
       origins.clear();

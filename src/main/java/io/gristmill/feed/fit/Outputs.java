@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gristmill.SettingsException;
 import io.gristmill.binning.Dataset;
+import io.gristmill.binning.DatasetBuilder;
 import io.gristmill.binning.DatasetFile;
 import io.gristmill.feed.BatchEncoder;
 import io.gristmill.feed.bins.Binner;
@@ -12,8 +13,8 @@ import io.gristmill.feed.bins.DatasetRows;
 import io.gristmill.format.arrow.Frames;
 import io.gristmill.sample.Field;
 import io.gristmill.sample.Role;
+import io.gristmill.sample.Schema;
 import io.gristmill.store.LocalFiles;
-import io.gristmill.store.Version;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -115,14 +116,10 @@ public final class Outputs {
 
   /** Writes every file. */
   public void write(Bins bins, Samples samples) throws IOException {
-    String version = "";
+
     for (Map.Entry<Path, Kind> file : files.entrySet()) {
       switch (file.getValue()) {
-        case JSON -> {
-          byte[] json = bins.toJson();
-          version = Version.idOf(json);
-          add(file.getKey(), json);
-        }
+        case JSON -> add(file.getKey(), bins.toJson());
         case ARROW -> contents.put(file.getKey(), out -> writeArrow(bins, samples, out));
         case BIN ->
             addDataset(
@@ -132,8 +129,11 @@ public final class Outputs {
     writeNested(new ArrayList<>(contents.entrySet()));
     for (Path file : contents.keySet()) {
       Kind kind = files.get(file);
-      String detail = kind == Kind.JSON ? ": version " + version : ": %,d rows".formatted(rows);
-      written.add(file + (kind == null ? "" : detail));
+      if (kind == Kind.JSON) {
+        written.add(file + ": version " + bins.version());
+      } else {
+        written.add(kind == null ? file.toString() : "%s: %,d rows".formatted(file, rows));
+      }
     }
   }
 
@@ -157,34 +157,40 @@ public final class Outputs {
     }
     DatasetRows dataset =
         new DatasetRows(bins, samples.schema(), bins.classes(), samples.grouped());
-    samples.forEach(
-        bins.classes(),
+    Samples.Stage stage =
         (batch, origins) -> {
-          var binned = dataset.bin(batch);
+          DatasetBuilder.Piece binned = dataset.bin(batch);
           return () -> dataset.add(binned);
-        });
+        };
+    samples.forEach(bins.classes(), () -> stage);
     rows = dataset.rows();
     dataset.build().writeTo(out);
   }
 
   private void writeArrow(Bins bins, Samples samples, OutputStream out) throws IOException {
     requireDistinctNames(samples);
-    Binner binner = new Binner(bins, samples.schema());
-    BatchEncoder encoder = new BatchEncoder(samples.schema(), binner, bins.classes());
     rows = 0;
-    samples.forEach(
-        bins.classes(),
-        (batch, origins) ->
-            () -> {
-              if (batch.size() > 0) {
-                binner.bin(batch);
-                byte[] stream = encoder.encode(batch, origins);
-                int from = rows == 0 ? 0 : Frames.schemaEnd(stream);
-                out.write(stream, from, stream.length - Frames.MARKER_BYTES - from);
-                rows += batch.size();
-              }
-            });
+    samples.forEach(bins.classes(), () -> arrowStage(bins, samples.schema(), out));
     out.write(Frames.endMarker());
+  }
+
+  /** Each batch is a whole stream, of which the file takes the schema only once. */
+  private Samples.Stage arrowStage(Bins bins, Schema schema, OutputStream out) {
+    Binner binner = new Binner(bins, schema);
+    BatchEncoder encoder = new BatchEncoder(schema, binner, bins.classes());
+    return (batch, origins) -> {
+      int size = batch.size();
+      if (size == 0) {
+        return Samples.InOrder.NOTHING;
+      }
+      binner.bin(batch);
+      byte[] stream = encoder.encode(batch, origins);
+      return () -> {
+        int from = rows == 0 ? 0 : Frames.schemaEnd(stream);
+        out.write(stream, from, stream.length - Frames.MARKER_BYTES - from);
+        rows += size;
+      };
+    };
   }
 
   private static void requireDistinctNames(Samples samples) {

@@ -6,14 +6,16 @@ import io.gristmill.feed.bins.ClassLabels;
 import io.gristmill.sample.Rows;
 import io.gristmill.sample.Schema;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that can be read several times: to fit bins on a sample, and then to bin them all. */
 public interface Samples {
-  /** Works on each batch of rows in two steps. The rows stay as they are until the second ends. */
+  /** Works on each batch of rows in two steps. It belongs to one thread. */
   interface Stage {
-    /** The first step, which any thread may take at any time. It returns the second. */
+    /** The first step. It returns the second, which must not use the rows any more. */
     InOrder prepare(Rows rows, Origins origins);
   }
 
@@ -22,6 +24,14 @@ public interface Samples {
     InOrder NOTHING = () -> {};
 
     void run() throws IOException;
+
+    default void take() {
+      try {
+        run();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
   }
 
   /** The schema of the rows that {@link #forEach} gives. */
@@ -39,7 +49,7 @@ public interface Samples {
   Bins fit(@Nullable Bins previous, boolean readsAll) throws IOException;
 
   /** Reads every row. If there are classes, a row with any other label is a bad one. */
-  void forEach(ClassLabels classes, Stage stage) throws IOException;
+  void forEach(ClassLabels classes, Supplier<Stage> stages) throws IOException;
 
   /** What the user should know of how the rows were read, a sentence each. */
   List<String> notes();

@@ -105,8 +105,8 @@ class DriftTest {
       drift.observe(rows);
     }
 
-    // 1,000 (1 + 1/2 + ... + 1/16) of the first 16,000 rows, and a 17th of the other 84,000.
-    assertThat(drift.recentRows()).isCloseTo(3381 + 4941, within(20));
+    // 1,000 (1 + 1/2 + ... + 1/22) of the first 22,000 rows, and a 23rd of the other 78,000.
+    assertThat(drift.recentRows()).isCloseTo(3691 + 3391, within(20));
     assertThat(of("price").missing()).isCloseTo(0.1, within(0.03));
   }
 }
