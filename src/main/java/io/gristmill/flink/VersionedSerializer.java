@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * The base of every serializer of state and of records between operators. Each value starts with a
  * version byte, so there is one writer, and a reader for every version so far.
  *
- * <p>A subclass has no fields, and a constructor without arguments. Snapshots hold its class name,
- * so it must keep that name.
+ * <p>A subclass has no settings, and a constructor without arguments. Snapshots hold its class
+ * name, so it must keep that name.
  */
 public abstract class VersionedSerializer<T> extends TypeSerializerSingleton<T> {
   private static final long serialVersionUID = 1L;
