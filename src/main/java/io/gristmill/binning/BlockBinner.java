@@ -58,12 +58,16 @@ final class BlockBinner {
         store(part.column(), bins, binned);
       }
     }
-    int[][] fullBins = new int[fullColumns.length][0];
+    binRest(block, given, binned);
+    return binned;
+  }
+
+  /** Bins the sparse parts, and the zeros of the full columns that were not given dense. */
+  private void binRest(RowBlock block, BitSet given, Binned binned) {
+    int[][] fullBins = new int[fullColumns.length][];
     for (int place = 0; place < fullBins.length; place++) {
-      if (!given.get(fullColumns[place])) {
-        fullBins[place] = new int[block.size()];
-        Arrays.fill(fullBins[place], mappers[fullColumns[place]].defaultBin());
-      }
+      fullBins[place] = new int[given.get(fullColumns[place]) ? 0 : block.size()];
+      Arrays.fill(fullBins[place], mappers[fullColumns[place]].defaultBin());
     }
     for (RowBlock.Sparse part : block.sparse) {
       binEntries(part, block, fullBins, binned.sparse());
@@ -73,7 +77,6 @@ final class BlockBinner {
         store(fullColumns[place], fullBins[place], binned);
       }
     }
-    return binned;
   }
 
   private void binColumn(RowBlock.Dense part, RowBlock block, int[] bins) {
