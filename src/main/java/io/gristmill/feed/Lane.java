@@ -64,7 +64,9 @@ final class Lane implements Batcher.Output {
         key.bins() == null || settings.bins() == null
             ? null
             : new Binner(
-                BINS.get(key.bins(), plan.store()), plan.schema(), settings.bins().features());
+                BINS.get(key.bins(), plan.store()).namedBy(settings.input().layout().columns()),
+                plan.schema(),
+                settings.bins().features());
     this.drift = binner == null ? null : new Drift(binner);
     this.tree =
         key.tree() == null || settings.tree() == null
