@@ -74,6 +74,11 @@ public final class DatasetBuilder {
 
   /** Bins and appends rows. */
   public void add(RowBlock block) {
+    if (block.size() > SLICE_ROWS) {
+      for (Codes column : stored) {
+        column.reserve(Math.addExact(rows(), block.size()));
+      }
+    }
     for (int from = block.from; from < block.to; ) {
       int to = from + Math.min(SLICE_ROWS, block.to - from);
       add(piece(block.slice(from, to)));

@@ -31,16 +31,7 @@ final class DenseCodes extends Codes {
   static DenseCodes of(int[] codes, int range) {
     DenseCodes column = new DenseCodes(bitsFor(range));
     column.reserve(codes.length);
-    byte[] bytes = column.bytes;
-    if (column.bits == 8) {
-      for (int row = 0; row < codes.length; row++) {
-        bytes[row] = (byte) codes[row];
-      }
-    } else {
-      for (int row = 0; row < codes.length; row++) {
-        column.set(row, codes[row]);
-      }
-    }
+    column.pack(codes);
     return column;
   }
 
@@ -140,6 +131,23 @@ final class DenseCodes extends Codes {
 
   static long length(long rows, int bits) {
     return (rows * bits + 7) >> 3;
+  }
+
+  /** The usual widths have loops of their own, and {@link #set} takes what they leave. */
+  private void pack(int[] codes) {
+    int row = 0;
+    if (bits == 4) {
+      for (; row + 1 < codes.length; row += 2) {
+        bytes[row >> 1] = (byte) (codes[row] | (codes[row + 1] << 4));
+      }
+    } else if (bits == 8) {
+      for (; row < codes.length; row++) {
+        bytes[row] = (byte) codes[row];
+      }
+    }
+    for (; row < codes.length; row++) {
+      set(row, codes[row]);
+    }
   }
 
   /** Whole bytes are copied and saved, so the half that follows the last row must hold nothing. */
