@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gristmill.DataException;
 import java.io.ByteArrayOutputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,13 +78,9 @@ final class Lines {
   }
 
   private boolean fill() throws IOException {
-    try {
-      from = 0;
-      to = in.read(buffer);
-      return to > 0;
-    } catch (EOFException | ZipException e) {
-      throw new DataException(name + " is damaged or cut short (" + e.getMessage() + ")", e);
-    }
+    from = 0;
+    to = in.read(buffer);
+    return to > 0;
   }
 
   /** Text in UTF-16 and packed data both have a zero byte very early. */

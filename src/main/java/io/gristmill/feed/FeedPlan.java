@@ -42,11 +42,11 @@ public record FeedPlan(
                 "make it with 'gristmill tree build'"));
   }
 
-  public Schema schema() {
+  Schema schema() {
     return settings.schema();
   }
 
-  public boolean isTopic() {
+  boolean isTopic() {
     return settings.files() == null;
   }
 

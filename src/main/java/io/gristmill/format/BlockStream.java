@@ -2,10 +2,8 @@ package io.gristmill.format;
 
 import io.gristmill.DataException;
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream of text into blocks of whole records. */
@@ -120,11 +118,7 @@ final class BlockStream implements Closeable {
   }
 
   private void fill() throws IOException {
-    try {
-      to += in.readNBytes(buffer, to, buffer.length - to);
-    } catch (EOFException | ZipException e) {
-      throw new DataException(name + " is damaged or cut short (" + e.getMessage() + ")", e);
-    }
+    to += in.readNBytes(buffer, to, buffer.length - to);
     more = to == buffer.length;
   }
 

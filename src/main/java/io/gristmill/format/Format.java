@@ -1,8 +1,6 @@
 package io.gristmill.format;
 
-import io.gristmill.SettingsException;
 import io.gristmill.sample.Schema;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,15 +18,6 @@ public enum Format {
 
   Format(String... names) {
     this.names = List.of(names);
-  }
-
-  /** The format of a name, in any letter case. */
-  public static Format named(String name) {
-    return find(name)
-        .orElseThrow(
-            () ->
-                new SettingsException(
-                    "there is no format '" + name + "'; use one of " + Arrays.toString(values())));
   }
 
   /** The format that a file's extension names, {@code .gz} aside. */

@@ -41,11 +41,6 @@ final class LibSvmReader implements SampleReader {
   }
 
   @Override
-  public int recordEnd(byte[] bytes, int from, int to) {
-    return Framing.lineEnd(bytes, from, to);
-  }
-
-  @Override
   public boolean read(byte[] bytes, int from, int to, Rows rows) {
     if (!holdsSample(bytes, from, to)) {
       return false;

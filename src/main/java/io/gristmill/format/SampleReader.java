@@ -17,9 +17,11 @@ public interface SampleReader {
 
   /**
    * Where the record that starts at {@code from} ends, its line break included: the start of the
-   * next one. A broken record does not take its neighbours with it.
+   * next one. A broken record does not take its neighbours with it. By default a record is a line.
    */
-  int recordEnd(byte[] bytes, int from, int to);
+  default int recordEnd(byte[] bytes, int from, int to) {
+    return Framing.lineEnd(bytes, from, to);
+  }
 
   /**
    * Appends the sample in one record to rows of this reader's schema.

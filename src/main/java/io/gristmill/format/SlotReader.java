@@ -45,11 +45,6 @@ final class SlotReader implements SampleReader {
   }
 
   @Override
-  public int recordEnd(byte[] bytes, int from, int to) {
-    return Framing.lineEnd(bytes, from, to);
-  }
-
-  @Override
   public boolean read(byte[] bytes, int from, int to, Rows rows) {
     if (!holdsSample(bytes, from, to)) {
       return false;

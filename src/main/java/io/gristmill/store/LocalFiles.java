@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.gristmill.DataException;
 import io.gristmill.SettingsException;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /** Reads and writes the files that users name on the command line. */
@@ -45,9 +45,9 @@ public final class LocalFiles {
     }
   }
 
-  /** Unpacks a stream if its name ends in {@code .gz}. */
+  /** Unpacks a stream if its name ends in {@code .gz}. Damage is then a {@link DataException}. */
   public static InputStream unpacked(String name, InputStream in) throws IOException {
-    return isPacked(name) ? new GZIPInputStream(in, BUFFER_BYTES) : in;
+    return isPacked(name) ? Gunzip.open(name, in, BUFFER_BYTES) : in;
   }
 
   public static boolean isPacked(String name) {

@@ -72,7 +72,7 @@ public record Manifest(List<Version> versions) implements Serializable {
   }
 
   /** The version in effect at a time. The first one also covers all time before it. */
-  public Version at(long time) {
+  Version at(long time) {
     int index = versions.size() - 1;
     while (index > 0 && versions.get(index).from() > time) {
       index--;

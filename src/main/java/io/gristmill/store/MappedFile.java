@@ -60,7 +60,7 @@ public final class MappedFile {
   }
 
   /** Maps a temporary copy of a stream. */
-  public static MappedFile copyOf(InputStream in) throws IOException {
+  static MappedFile copyOf(InputStream in) throws IOException {
     try (Spool copy = new Spool()) {
       copy.put(in);
       return copy.map();

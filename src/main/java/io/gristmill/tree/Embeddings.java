@@ -37,10 +37,6 @@ public final class Embeddings extends Catalogue {
     }
   }
 
-  public int dimension() {
-    return dimension;
-  }
-
   /** A copy of the vector in a row. */
   public float[] vector(int row) {
     return Arrays.copyOfRange(values, row * dimension, (row + 1) * dimension);

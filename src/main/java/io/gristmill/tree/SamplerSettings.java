@@ -33,7 +33,7 @@ public record SamplerSettings(List<Integer> negatives, int start, boolean hierar
   }
 
   /** Throws a {@link SettingsException} unless these settings can sample that tree. */
-  public void check(TreeIndex tree) {
+  void check(TreeIndex tree) {
     if (start >= tree.height()) {
       throw new SettingsException(
           "the start level is %d, but the tree ends with its leaves on level %d; lower it"

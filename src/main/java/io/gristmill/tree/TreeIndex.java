@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.gristmill.DataException;
 import io.gristmill.store.LocalFiles;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -17,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.zip.ZipException;
 
 /**
  * A checked tree with the look-ups of Paddle's {@code TreeIndex}, for any branching factor.
@@ -57,7 +55,7 @@ public final class TreeIndex {
   public static TreeIndex read(String name, InputStream in) throws IOException {
     try {
       return new TreeReader(in).read();
-    } catch (DataException | EOFException | ZipException e) {
+    } catch (DataException e) {
       throw new DataException(
           "%s is not a sound tree: %s. Copy it again, or make one with 'gristmill tree build'"
               .formatted(name, e.getMessage()),

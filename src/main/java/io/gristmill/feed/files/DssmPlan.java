@@ -8,7 +8,6 @@ import io.gristmill.format.dssm.DssmPair;
 import io.gristmill.format.dssm.Precision;
 import io.gristmill.sample.Field;
 import io.gristmill.sample.Kind;
-import io.gristmill.sample.Role;
 import io.gristmill.sample.Schema;
 import io.gristmill.store.Store;
 import java.io.IOException;
@@ -88,11 +87,6 @@ final class DssmPlan extends FilePlan {
   @Override
   public Schema schema() {
     return schema;
-  }
-
-  @Override
-  public boolean states(Role role) {
-    return false;
   }
 
   @Override

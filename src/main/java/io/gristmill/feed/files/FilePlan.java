@@ -52,9 +52,6 @@ public abstract sealed class FilePlan implements Serializable permits TextPlan, 
   /** The schema that was given, with a DSSM header's dimension where it had none. */
   public abstract Schema schema();
 
-  /** Whether the input starts with LibSVM lines that have a qid (the group), or a weight. */
-  public abstract boolean states(Role role);
-
   /** For one thread: the reader of a file's records, by the file's number. */
   public abstract IntFunction<SampleReader> readers();
 

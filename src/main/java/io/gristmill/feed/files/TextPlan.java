@@ -1,25 +1,17 @@
 package io.gristmill.feed.files;
 
-import io.gristmill.DataException;
 import io.gristmill.format.Layout;
 import io.gristmill.format.SampleFile;
 import io.gristmill.format.SampleReader;
-import io.gristmill.sample.Role;
 import io.gristmill.sample.Schema;
 import io.gristmill.store.LocalFiles;
 import io.gristmill.store.Store;
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
-import java.util.zip.ZipException;
 
 /** Text files of one format, each with its own header. */
 final class TextPlan extends FilePlan {
@@ -28,7 +20,7 @@ final class TextPlan extends FilePlan {
   private final UUID id = UUID.randomUUID();
   private final Layout given;
   private final Schema schema;
-  private final Set<Role> stated = EnumSet.noneOf(Role.class);
+
   private final List<Layout> layouts = new ArrayList<>();
 
   /** For each file, its place in {@link #layouts}, or -1 if it has no records. */
@@ -60,7 +52,7 @@ final class TextPlan extends FilePlan {
         return -1;
       }
       file.reader(schema);
-      Arrays.stream(Role.values()).filter(file::states).forEach(stated::add);
+
       if (!layouts.contains(file.layout())) {
         layouts.add(file.layout());
       }
@@ -70,14 +62,8 @@ final class TextPlan extends FilePlan {
 
   private SampleFile openFile(int file) throws IOException {
     String location = location(file);
-    InputStream stored = store.open(location);
-    try {
-      return SampleFile.open(location, LocalFiles.unpacked(location, stored), given, schema);
-    } catch (ZipException | EOFException e) {
-      stored.close();
-      throw new DataException(
-          location + " is not a whole gzip file; pack it again, or rename it", e);
-    }
+    return SampleFile.open(
+        location, LocalFiles.unpacked(location, store.open(location)), given, schema);
   }
 
   TextCursor cursor(int file) throws IOException {
@@ -92,11 +78,6 @@ final class TextPlan extends FilePlan {
   @Override
   public Schema schema() {
     return schema;
-  }
-
-  @Override
-  public boolean states(Role role) {
-    return stated.contains(role);
   }
 
   @Override

@@ -7,7 +7,7 @@ import java.io.Serializable;
 import java.util.function.Consumer;
 
 /** Turns batches into what the sink takes. Each subtask has its own copy. */
-public interface BatchWriter extends Serializable {
+interface BatchWriter extends Serializable {
 
   void write(Batch batch, Consumer<Outgoing> sink);
 

@@ -20,7 +20,7 @@ public record FlinkStore() implements Store {
 
   @Override
   public InputStream open(String location) throws IOException {
-    Optional<java.nio.file.Path> local = localPath(location);
+    var local = localPath(location);
     if (local.isPresent()) {
       return LOCAL.open(local.get().toString());
     }
@@ -45,7 +45,7 @@ public record FlinkStore() implements Store {
 
   @Override
   public List<String> list(String folder) throws IOException {
-    Optional<java.nio.file.Path> local = localPath(folder);
+    var local = localPath(folder);
     if (local.isPresent()) {
       // Flink's own listing logs a warning for a file that is renamed meanwhile.
       return LOCAL.list(local.get().toString());

@@ -1,7 +1,6 @@
 package io.gristmill.format.dssm;
 
 import io.gristmill.DataException;
-import io.gristmill.format.DssmRecordReader;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -25,7 +24,7 @@ public record DssmPair(DssmFile query, DssmFile doc) {
     return query.rows();
   }
 
-  /** One row of each file as it is stored, the query's first, for a {@link DssmRecordReader}. */
+  /** One row of each file as it is stored, the query's first, for a {@code DssmRecordReader}. */
   public byte[] record(long row) {
     long queryBytes = query.rowBytes(row);
     long docBytes = doc.rowBytes(row);
