@@ -1,5 +1,5 @@
 # Criteo's click logs. A line has the label, 13 counts and 26 categories, with tabs between them.
-# Fit the bins first: gristmill bins fit criteo.yaml -o bins.json
+# docs/click-logs.md fits the bins, and promotes them into the folder that is named here.
 name: criteo
 kafka:
   bootstrap.servers: localhost:9092
@@ -12,6 +12,6 @@ features:
   "I{1..13}": number
   "C{1..26}": category
 bins:
-  path: bins.json
+  path: bins
 output:
   topic: criteo.batches

@@ -2,9 +2,9 @@
 
     python serving.py bins.json requests.jsonl
 
-For each JSON record it prints its bins, for a neural model, and the input of a
-LightGBM model. Numbers, categories and sparse features are covered; the last as
-{"index": value}.
+For each record it prints its bins, for a neural model, and the input of a LightGBM
+model. A record is JSON, or a plain row of the table that the bins were fitted on.
+Numbers, categories and sparse features are covered; the last as {"index": value}.
 """
 
 import json
@@ -44,6 +44,7 @@ class Bins:
         if file["gristmill_bins"] != 1:
             raise ValueError(f"{path} has a format that this example does not know")
         self.columns = len(file["lightgbm"]["names"])
+        self.layout: Json = file["records"]
         self.features: list[Json] = file["features"]
         self.kinds = {
             f["source"]: f["kind"] for f in file["fields"] if f["role"] == "feature"
@@ -76,6 +77,14 @@ class Bins:
             for column, value in enumerate(self.lightgbm_input(record))
         ]
 
+    def read(self, line: str) -> Json:
+        """A JSON record, or a table's row by the names of its columns."""
+        if line.lstrip().startswith("{"):
+            return parse(line)
+        cells = line.split(self.layout["separator"])
+        record = dict(zip(self.layout["columns"], cells, strict=True))
+        return {name: record[name] for name in self.kinds}
+
     def _values(self, name: str, record: Json) -> Iterator[tuple[int, float]]:
         raw = look_up(record, name)
         if self.kinds[name] == "number":
@@ -107,7 +116,8 @@ def parse(line: str | bytes) -> Json:
 
 if __name__ == "__main__":
     bins = Bins(Path(sys.argv[1]))
-    for request in map(parse, Path(sys.argv[2]).read_bytes().splitlines()):
+    for line in Path(sys.argv[2]).read_bytes().splitlines():
+        request = bins.read(line.decode())
         print(
             json.dumps(
                 {"bins": bins.bins(request), "input": bins.lightgbm_input(request)}
