@@ -4,6 +4,7 @@ import io.gristmill.binning.BinParameters;
 import io.gristmill.feed.fit.Application;
 import io.gristmill.feed.fit.Outputs;
 import io.gristmill.feed.fit.Outputs.Kind;
+import io.gristmill.store.Manifest;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -47,7 +48,9 @@ final class BinsApplyCommand implements Callable<Integer> {
     outputs.spare(List.of(fitted, data));
     Application application;
     try (Progress progress = new Progress(spec.commandLine().getErr())) {
-      application = Application.open(fitted, data, BinParameters.parse(words), progress::show);
+      application =
+          Application.open(
+              Manifest.newestFile(fitted), data, BinParameters.parse(words), progress::show);
       outputs.write(application.bins(), application.data());
     }
     PrintWriter out = spec.commandLine().getOut();

@@ -10,6 +10,7 @@ import io.gristmill.feed.fit.Samples;
 import io.gristmill.flink.fit.JobInput;
 import io.gristmill.sample.Role;
 import io.gristmill.sample.Schema;
+import io.gristmill.store.Manifest;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -81,8 +82,7 @@ final class BinsFitCommand implements Callable<Integer> {
     Outputs outputs = new Outputs(names, Kind.values());
     BinParameters parameters = BinParameters.parse(words);
     outputs.spare(List.of(input, Path.of(parameters.text("forcedbins_filename"))));
-    outputs.spare(previous == null ? List.of() : List.of(previous));
-    Bins earlier = previous == null ? null : Bins.read(previous);
+    Bins earlier = previous == null ? null : Bins.read(Manifest.newestFile(previous));
     try (Progress progress = new Progress(spec.commandLine().getErr())) {
       if (isSettings()) {
         fitJob(earlier, outputs, progress);

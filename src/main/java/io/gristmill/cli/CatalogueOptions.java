@@ -1,6 +1,7 @@
 package io.gristmill.cli;
 
 import io.gristmill.SettingsException;
+import io.gristmill.store.LocalFiles;
 import io.gristmill.tree.Catalogue;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -37,6 +38,12 @@ final class CatalogueOptions {
           "The category's column; or several, broadest first. Default: category_id or the like,"
               + " or else the second.")
   List<String> categoryColumns = new ArrayList<>();
+
+  /** Refuses to write a tree over a table of items. */
+  void spare(Path output) throws IOException {
+    LocalFiles.spare(embeddings, output);
+    LocalFiles.spare(categories, output);
+  }
 
   Catalogue read(TreeTables tables) throws IOException {
     if (embeddings.isEmpty() == categories.isEmpty()) {

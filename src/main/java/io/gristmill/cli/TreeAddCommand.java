@@ -1,5 +1,6 @@
 package io.gristmill.cli;
 
+import io.gristmill.store.Manifest;
 import io.gristmill.tree.Catalogue;
 import io.gristmill.tree.TreeGrower;
 import io.gristmill.tree.TreeIndex;
@@ -42,7 +43,8 @@ final class TreeAddCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    TreeIndex old = TreeIndex.read(previous);
+    catalogue.spare(output);
+    TreeIndex old = TreeIndex.read(Manifest.newestFile(previous));
     PrintWriter err = spec.commandLine().getErr();
     TreeIndex tree;
     try (Progress progress = new Progress(err)) {

@@ -1,5 +1,6 @@
 package io.gristmill.cli;
 
+import io.gristmill.store.Manifest;
 import io.gristmill.tree.TreeBuilder;
 import io.gristmill.tree.TreeIndex;
 import java.io.IOException;
@@ -49,12 +50,13 @@ final class TreeBuildCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    catalogue.spare(output);
     TreeBuilder builder = new TreeBuilder().seed(seed);
     if (branch != null) {
       builder.branch(branch);
     }
     if (previous != null) {
-      builder.previous(TreeIndex.read(previous));
+      builder.previous(TreeIndex.read(Manifest.newestFile(previous)));
     }
     PrintWriter err = spec.commandLine().getErr();
     TreeIndex tree;

@@ -12,6 +12,14 @@ final class Overrides {
   /** The keys inside these sections have dots of their own. */
   private static final Set<String> PROPERTIES = Set.of("kafka", "flink");
 
+  /** A job reads and writes a topic or files, so setting one takes the place of the other. */
+  private static final Map<String, String> REPLACED =
+      Map.of(
+          "input.files", "input.topic",
+          "input.topic", "input.files",
+          "output.files", "output.topic",
+          "output.topic", "output.files");
+
   private Overrides() {}
 
   static Map<?, ?> apply(Map<?, ?> settings, String override) {
@@ -23,7 +31,9 @@ final class Overrides {
     String text = override.substring(equals + 1).strip();
     boolean nested = text.startsWith("[") || text.startsWith("{");
     Object value = nested ? Yaml.parse("--set " + key, text.getBytes(UTF_8)) : text;
-    return with(settings, key, value, false);
+    Map<?, ?> changed = with(settings, key, value, false);
+    String replaced = REPLACED.get(key);
+    return replaced == null || text.isEmpty() ? changed : with(changed, replaced, "", false);
   }
 
   private static Map<?, ?> with(Map<?, ?> section, String key, Object value, boolean wholeKey) {

@@ -45,6 +45,10 @@ public record TopicRange(String topic, long from, long until) implements Seriali
     return until != FOREVER;
   }
 
+  public boolean endsInFuture() {
+    return bounded() && until > System.currentTimeMillis();
+  }
+
   /** Reads "start", "end" or a time; an IllegalArgumentException says what was expected. */
   public static long position(String text) {
     return switch (text.toLowerCase(Locale.ROOT)) {

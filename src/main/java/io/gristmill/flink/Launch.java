@@ -2,12 +2,14 @@ package io.gristmill.flink;
 
 import io.gristmill.SettingsException;
 import io.gristmill.config.JobSettings;
+import io.gristmill.config.TopicRange;
 import io.gristmill.flink.kafka.Clients;
 import io.gristmill.flink.kafka.Topics;
 import io.gristmill.flink.kafka.Transactions;
 import io.gristmill.flink.runs.RunFolder;
 import io.gristmill.flink.runs.RunRecord;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -83,6 +85,10 @@ public final class Launch {
     } else {
       plan = planner.resume(newest, last, takeover);
     }
+    job.inputs().stream()
+        .filter(TopicRange::endsInFuture)
+        .findFirst()
+        .ifPresent(this::noteEarlyEnd);
     if (plan.isEmpty()) {
       return Optional.empty();
     }
@@ -92,6 +98,15 @@ public final class Launch {
       open(plan.get(), topics);
     }
     return Optional.of(run);
+  }
+
+  private void noteEarlyEnd(TopicRange range) {
+    notes.accept(
+        "'until' (%s) has not come yet, so this run stops at the present end of '%s'. Run it again%s after that time for the rest"
+            .formatted(
+                Instant.ofEpochMilli(range.until()),
+                range.topic(),
+                job.continuesAfterEnd() ? "" : " with --fresh"));
   }
 
   private void requireDistinctTopics() {

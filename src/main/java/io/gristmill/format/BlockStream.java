@@ -137,8 +137,10 @@ final class BlockStream implements Closeable {
     if (startsWith(0x1f, 0x8b)) {
       throw new DataException(name + " is packed with gzip; add .gz to its name");
     }
+    // A LightGBM Dataset begins with a line of text, and its first number follows at once.
     int firstLine = Bytes.indexOf(buffer, 0, to, '\n');
-    if (Bytes.indexOf(buffer, 0, firstLine, '\0') < firstLine) {
+    int head = startsWith('_', '_') ? Math.min(to, firstLine + 1 + Long.BYTES) : firstLine;
+    if (Bytes.indexOf(buffer, 0, head, '\0') < head) {
       throw new DataException(name + " is not a text file; save or export it as UTF-8 text");
     }
   }

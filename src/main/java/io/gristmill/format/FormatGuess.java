@@ -1,6 +1,6 @@
 package io.gristmill.format;
 
-/** Tells JSON, LibSVM and tables apart by the first lines of a file. */
+/** Tells JSON, LibSVM, named slots and tables apart by the first lines of a file. */
 final class FormatGuess {
   private FormatGuess() {}
 
@@ -17,11 +17,17 @@ final class FormatGuess {
         return Format.JSON;
       }
       if (isLibSvm(bytes, at, end)) {
-        return Format.LIBSVM;
+        return namesSlots(bytes, at, end) ? Format.SLOT : Format.LIBSVM;
       }
       first = false;
     }
     return Format.TSV;
+  }
+
+  /** Whether a line of pairs has one like {@code user:7} in the label's place. */
+  private static boolean namesSlots(byte[] bytes, int from, int to) {
+    return Character.isLetter(bytes[from])
+        && Bytes.count(bytes, from, Bytes.indexOfBlank(bytes, from, to), ':') == 1;
   }
 
   /** Whether a line has a label, and then only pairs. */

@@ -14,6 +14,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.zip.GZIPOutputStream;
@@ -52,6 +53,15 @@ public final class LocalFiles {
 
   public static boolean isPacked(String name) {
     return name.toLowerCase(Locale.ROOT).endsWith(".gz");
+  }
+
+  /** Refuses an output that would replace one of a command's inputs. */
+  public static void spare(Collection<Path> inputs, Path output) throws IOException {
+    for (Path input : inputs) {
+      if (Files.exists(output) && Files.exists(input) && Files.isSameFile(input, output)) {
+        throw new SettingsException(output + " is an input too; write to another file");
+      }
+    }
   }
 
   /**

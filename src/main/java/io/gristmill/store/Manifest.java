@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.gristmill.DataException;
 import java.io.IOException;
 import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,6 +32,13 @@ public record Manifest(List<Version> versions) implements Serializable {
 
   public Manifest {
     versions = List.copyOf(versions);
+  }
+
+  /** A local file as it is; for a folder that {@code promote} keeps, its newest version. */
+  public static Path newestFile(Path path) throws IOException {
+    return Files.exists(path.resolve(FILE))
+        ? Path.of(read(new Store.Local(), path.toString()).newest().location())
+        : path;
   }
 
   /** Reads a folder's manifest, which lists at least one version. */

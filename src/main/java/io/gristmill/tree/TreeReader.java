@@ -73,6 +73,9 @@ final class TreeReader {
     for (recordStart = 0; held - recordStart >= Integer.BYTES; recordStart = offset()) {
       int length = lengths.getInt(recordStart);
       if (length <= 0 || length > MAX_RECORD_BYTES) {
+        if (nodes.size() == 0 && buffer[0] == '{') {
+          throw new DataException("it is JSON, as a bins file is");
+        }
         throw broken(
             "has length %d, where Paddle's format has 1 to %d, in little-endian order"
                 .formatted(length, MAX_RECORD_BYTES));

@@ -72,6 +72,26 @@ class BinsCommandTest {
     return Batches.of(Files.readAllBytes(folder.resolve(name))).rows();
   }
 
+  @Test
+  void refitsInPlaceAndFromAFolderOfVersions() throws IOException {
+    shop("rows.csv", 0, 100);
+    ok("fit @rows.csv -o @bins.json");
+    Cli.ok("promote", folder.resolve("bins.json"), folder.resolve("versions"));
+
+    ok("fit @rows.csv max_bin=7 --previous @bins.json -o @bins.json");
+    ok("fit @rows.csv max_bin=7 --previous @versions -o @refit.json");
+    ok("apply @versions @rows.csv -o @rows.bin");
+
+    assertThat(folder.resolve("refit.json")).hasSameBinaryContentAs(folder.resolve("bins.json"));
+  }
+
+  @Test
+  void hashesAreCategoriesEvenIfMostHaveOnlyDigits() throws IOException {
+    write("day.tsv", "", 90, n -> n % 2 + "\t" + n + "\t" + (n % 4 == 3 ? "a195a333" : "17156075"));
+
+    assertThat(run("fit @day.tsv -o @bins.json").out()).contains("text categories: Column_1");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"num_threads=1", "num_threads=3", "two_round=true"})
   void aFileOfManyBlocksGivesTheDatasetOfItsValuesInMemory(String word) throws IOException {
@@ -304,7 +324,8 @@ class BinsCommandTest {
           fit @rows.csv max_bins_=3 -o @x.json               | 2 | did you mean 'max_bin'
           fit @rows.csv -o @x.json max_bins_=3               | 2 | did you mean 'max_bin'
           fit @rows.csv label_column=name:click -o @x.json   | 2 | did you mean 'clicked'
-          fit @rows.csv --previous @bins.json -o @bins.json  | 2 | is an input too
+          fit @bins.json -o @bins.json                       | 2 | is an input too
+          fit @rows.bin -o @x.json                           | 1 | is not a text file
           fit @absent.csv -o @x.json                         | 2 | does not exist
           fit @empty.csv -o @x.json                          | 1 | has no rows
           fit @headed.csv -o @x.json                         | 1 | has no rows

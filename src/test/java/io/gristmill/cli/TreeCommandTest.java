@@ -43,6 +43,38 @@ class TreeCommandTest {
   }
 
   @Test
+  void neverWritesOverItsItems() throws IOException {
+    Path table = write("items.csv", "1,20/2,10");
+    Cli.ok("tree", "build", "--categories", table, "-o", tree());
+
+    Cli built = Cli.run("tree", "build", "--categories", table, "-o", table);
+    Cli added = Cli.run("tree", "add", tree(), "--embeddings", table, "-o", table);
+
+    assertThat(List.of(built, added))
+        .allMatch(run -> run.status() == 2 && run.err().contains("is an input too"));
+    assertThat(table).content().startsWith("1,20");
+  }
+
+  @Test
+  void aFolderOfVersionsStandsForItsNewestTree() throws IOException {
+    Path versions = folder.resolve("versions");
+    Cli.ok("tree", "build", "--categories", write("old.csv", "tea,1/jam,2"), "-o", tree());
+    Cli.ok("promote", tree(), versions);
+    Path table = write("all.csv", "tea,1/jam,2/ham,2");
+
+    assertThat(Cli.ok("tree", "add", versions, "--categories", table, "-o", tree()).out())
+        .contains("New items: 1");
+    Cli.ok("tree", "build", "--previous", versions, "--categories", table, "-o", tree());
+  }
+
+  @Test
+  void saysThatJsonIsNoTree() throws IOException {
+    Path bins = write("bins.json", "{\"gristmill_bins\": 1}");
+
+    assertThat(Cli.run("tree", "query", bins).err()).contains("it is JSON");
+  }
+
+  @Test
   void severalColumnsMakeOneCategory() throws IOException {
     Path table = write("items.csv", "kind,floor,name/x,1,tea/y,2,jam/x,2,ham/y,1,oil");
 

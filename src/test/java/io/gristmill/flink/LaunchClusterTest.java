@@ -11,6 +11,7 @@ import io.gristmill.testing.TestKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LaunchClusterTest {
   private final TestKafka kafka = TestBroker.kafka();
   private final String name = TestBroker.unique("copy");
+  private final List<String> notes = new ArrayList<>();
 
   @TempDir Path folder;
 
@@ -63,6 +65,15 @@ class LaunchClusterTest {
   void refusesToReadItsOwnOutput() {
     assertThatThrownBy(() -> prepare(false, "input.topic=" + name + ".out"))
         .hasMessageContaining("for two things");
+  }
+
+  @Test
+  void saysThatItWillNotWaitForAnEndInTheFuture() throws Exception {
+    prepare(false, "input.until=end");
+    assertThat(notes).isEmpty();
+
+    prepare(true, "input.until=2999-01-01");
+    assertThat(notes).singleElement().asString().contains("2999-01-01", "has not come yet");
   }
 
   @Test
@@ -125,7 +136,7 @@ class LaunchClusterTest {
 
   private Optional<Run> prepare(boolean fresh, String... overrides) throws Exception {
     var env = new StreamExecutionEnvironment(new Configuration());
-    return new Launch(CopyJob.of(name, folder, overrides), env, false, note -> {}).prepare(fresh);
+    return new Launch(CopyJob.of(name, folder, overrides), env, false, notes::add).prepare(fresh);
   }
 
   private RunFolder newestRun() throws IOException {

@@ -128,6 +128,7 @@ class SampleFileTest {
   void tellsTheFormatOfAFileWithNoExtension() throws IOException {
     assertThat(open("heart_scale", "# c\n1\n+1 1:0.7\n").layout().format())
         .isEqualTo(Format.LIBSVM);
+    assertThat(open("a.txt", "user:7 label:1\n").layout().format()).isEqualTo(Format.SLOT);
     assertThat(open("a.txt", "{\"a\":1}").layout().format()).isEqualTo(Format.JSON);
     assertThat(open("A.JSONL.GZ", "").layout().format()).isEqualTo(Format.JSON);
     assertThat(open("a.txt", "1\t10:30\t5\n").layout().format()).isEqualTo(Format.TSV);

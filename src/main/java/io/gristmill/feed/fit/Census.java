@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** What the first rows of a file hold in each column or key: numbers, or text. */
 final class Census {
@@ -27,12 +28,20 @@ final class Census {
   private static final String DRESSED_NUMBER =
       "[-+(\\u2212]?\\p{Sc}?\\h?[-+]?\\d[\\d.,'\\h]*[%\\p{Sc}]?[-)]?";
 
+  private static final Pattern HASH = Pattern.compile("\\p{XDigit}{8,}");
+
   /** The values of one column. Missing ones are not counted. */
   static final class Tally {
     int numbers;
     int texts;
     int dressedNumbers;
+    int hexadecimals;
     String example = "";
+
+    /** Hashes, as in Criteo's logs, are text even if the commonest happens to have no letter. */
+    boolean holdsHashes() {
+      return texts > 0 && hexadecimals == seen();
+    }
 
     private int seen() {
       return numbers + texts + dressedNumbers;
@@ -148,6 +157,7 @@ final class Census {
 
     private void count(TextColumn cell, Tally tally) {
       int end = cell.offsets()[1];
+      tally.hexadecimals += HASH.matcher(cell.text(0)).matches() ? 1 : 0;
       parsed.clear();
       try {
         if (reader.read(cell.bytes(), 0, end, parsed)) {

@@ -193,7 +193,8 @@ final class Habits {
   /** A few texts among numbers are errors, which the reader reports with their lines. */
   private Kind kind(String name, Census.Tally values, boolean listed) {
     int numbers = values.numbers + values.dressedNumbers;
-    if (listed ? values.texts + values.dressedNumbers > 0 : values.texts > numbers) {
+    if (values.holdsHashes()
+        || (listed ? values.texts + values.dressedNumbers > 0 : values.texts > numbers)) {
       return Kind.CATEGORY;
     }
     if (values.texts > 2 && values.texts >= MIXED * (values.texts + numbers)) {

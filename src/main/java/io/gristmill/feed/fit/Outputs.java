@@ -80,11 +80,7 @@ public final class Outputs {
   /** Refuses to write over any of these files. */
   public void spare(Collection<Path> inputs) throws IOException {
     for (Path output : files.keySet()) {
-      for (Path input : inputs) {
-        if (Files.exists(output) && Files.exists(input) && Files.isSameFile(input, output)) {
-          throw new SettingsException(output + " is an input too; write to another file");
-        }
-      }
+      LocalFiles.spare(inputs, output);
     }
   }
 

@@ -12,6 +12,7 @@ import io.gristmill.store.Store;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,14 @@ public record InputSettings(
   }
 
   private static InputSettings readFiles(Section input, double maxRejected) {
-    refuse(input, TOPIC_KEYS, "cannot be used with input.files; remove one of the two");
+    refuse(input, List.of("topic"), "cannot be used with input.files; remove one of the two");
+    Map.of("from", TopicRange.START, "until", TopicRange.END)
+        .forEach(
+            (key, whole) -> {
+              if (input.has(key) && !whole.equals(input.parsed(key, TopicRange::position))) {
+                throw input.error(key, "files have no times, and are read whole; remove it");
+              }
+            });
     FileSettings files = FileSettings.read(input);
     Format named = Format.ofFile(files.files().get(0)).orElse(Format.JSON);
     Format format = isDssm(input) ? named : input.choice("format", named);

@@ -255,9 +255,10 @@ public final class Topics implements AutoCloseable {
 
   private String hint(String topic) {
     Set<String> known = new TreeSet<>(get(admin.listTopics().names()));
+    String remedy = "create it, or fill it with 'gristmill publish'";
     return known.isEmpty()
-        ? "create it, or fill it with 'gristmill publish'"
-        : Suggestions.hint(topic, known);
+        ? remedy
+        : remedy + ". If the name is wrong: " + Suggestions.hint(topic, known);
   }
 
   private Optional<TopicDescription> find(String topic) {

@@ -8,8 +8,10 @@ import io.gristmill.config.Section;
 import io.gristmill.sample.Field;
 import io.gristmill.store.Store;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -45,6 +47,19 @@ class FeedSettingsTest {
     assertThat(read().bins().features()).containsExactly("I08", "I09", "I10", "brand");
     assertThat(read("bins.features=[I09]").bins().features()).containsExactly("I09", "brand");
     assertThat(read().bins().parameters().maxBin()).isEqualTo(63);
+  }
+
+  @Test
+  void settingFilesTakesThePlaceOfATopic(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("a.jsonl"), "{}\n");
+
+    FeedSettings settings =
+        read("input.until=end", "input.files=" + file, "output.topic=a", "output.files=" + folder);
+
+    assertThat(settings.input().topic()).isNull();
+    assertThat(settings.output().folder()).isEqualTo(folder.toString());
+    assertThatThrownBy(() -> read("input.files=" + file, "input.until=2027-01-01"))
+        .hasMessageContaining("input.until: files have no times");
   }
 
   @ParameterizedTest
