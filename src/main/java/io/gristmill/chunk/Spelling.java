@@ -3,6 +3,7 @@ package io.gristmill.chunk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gristmill.DataException;
+import io.gristmill.Excerpt;
 
 /** What the text of a tag other than O says. */
 record Spelling(String type, int role) {
@@ -90,7 +91,7 @@ record Spelling(String type, int role) {
   }
 
   private static DataException refusal(String tag, String problem) {
-    String shown = tag.length() > 60 ? tag.substring(0, 60) + "..." : tag;
+    String shown = Excerpt.of(tag, 60);
     return new DataException("the tag '" + shown.replaceAll("\\p{Cc}", "?") + "' " + problem);
   }
 }

@@ -1,5 +1,6 @@
 package io.gristmill.cli;
 
+import io.gristmill.Excerpt;
 import io.gristmill.format.arrow.ArrowBatch;
 import io.gristmill.format.arrow.ArrowField;
 import io.gristmill.format.arrow.ArrowReader;
@@ -68,14 +69,11 @@ final class ArrowSummary {
     reader
         .schema()
         .metadata()
-        .forEach((key, value) -> out.println(Printable.line("  " + key + " = " + cut(value))));
+        .forEach(
+            (key, value) ->
+                out.println(
+                    Printable.line("  " + key + " = " + Excerpt.of(value, SHOWN_METADATA_CHARS))));
     out.println("first rows:");
     rows.forEach(out::println);
-  }
-
-  private static String cut(String value) {
-    return value.length() > SHOWN_METADATA_CHARS
-        ? value.substring(0, SHOWN_METADATA_CHARS) + "..."
-        : value;
   }
 }

@@ -54,7 +54,7 @@ final class BinsApplyCommand implements Callable<Integer> {
       outputs.write(application.bins(), application.data());
     }
     PrintWriter out = spec.commandLine().getOut();
-    application.data().notes().forEach(note -> out.println(TextTable.printable(note)));
+    application.data().notes().forEach(note -> out.println(Printable.line(note)));
     outputs.written().forEach(line -> out.println("Wrote " + line));
     return 0;
   }

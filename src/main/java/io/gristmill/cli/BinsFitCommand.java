@@ -16,7 +16,6 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -84,7 +83,7 @@ final class BinsFitCommand implements Callable<Integer> {
     outputs.spare(List.of(input, Path.of(parameters.text("forcedbins_filename"))));
     Bins earlier = previous == null ? null : Bins.read(Manifest.newestFile(previous));
     try (Progress progress = new Progress(spec.commandLine().getErr())) {
-      if (isSettings()) {
+      if (SettingsSummary.recognises(input)) {
         fitJob(earlier, outputs, progress);
       } else if (overrides.isEmpty()) {
         DataFile data = DataFile.open(input, parameters, progress::show);
@@ -105,11 +104,6 @@ final class BinsFitCommand implements Callable<Integer> {
             || Kind.of(Path.of(word)).isEmpty());
   }
 
-  private boolean isSettings() {
-    String name = input.toString().toLowerCase(Locale.ROOT);
-    return name.endsWith(".yaml") || name.endsWith(".yml");
-  }
-
   private void fitJob(@Nullable Bins earlier, Outputs outputs, Progress progress)
       throws IOException {
     try (JobInput job = JobInput.open(input, overrides, words, progress::show)) {
@@ -128,14 +122,14 @@ final class BinsFitCommand implements Callable<Integer> {
     Schema schema = samples.schema();
     int label = schema.indexOf(Role.LABEL);
     out.println(
-        TextTable.printable(
+        Printable.line(
             "Fitted "
                 + BinsSummary.brief(bins)
                 + (label < 0
                     ? ""
                     : "; the label is '" + schema.fields().get(label).source() + "'")));
     BinsSummary.printNotes(bins, out);
-    samples.notes().forEach(note -> out.println(TextTable.printable(note)));
+    samples.notes().forEach(note -> out.println(Printable.line(note)));
     outputs.written().forEach(line -> out.println("Wrote " + line));
   }
 }

@@ -18,17 +18,13 @@ final class BinsSummary {
 
   private BinsSummary() {}
 
-  static boolean recognises(Path file, byte[] head) {
-    return Bins.recognises(head);
-  }
-
   static void print(Path file, PrintWriter out) throws IOException {
     Bins bins = Bins.read(file);
     out.println("Bins, version " + bins.version());
     out.println(brief(bins) + ", from " + bins.origin().layout().format() + " records");
     bins.parameters()
         .given()
-        .forEach((key, value) -> out.println(TextTable.printable(key + "=" + value)));
+        .forEach((key, value) -> out.println(Printable.line(key + "=" + value)));
     printNotes(bins, out);
     out.println();
     TextTable table = new TextTable("feature", "kind", "column", "bins", "holds");
@@ -60,8 +56,7 @@ final class BinsSummary {
   /** The classes, and the features that a model will not see. */
   static void printNotes(Bins bins, PrintWriter out) {
     if (bins.classes().size() > 0) {
-      out.println(
-          "Classes from 0: " + TextTable.printable(Outputs.abridged(bins.classes().names())));
+      out.println("Classes from 0: " + Printable.line(Outputs.abridged(bins.classes().names())));
     }
     List<String> trivial =
         bins.features().stream()
@@ -71,7 +66,7 @@ final class BinsSummary {
     if (!trivial.isEmpty()) {
       out.println(
           "Always bin 0, as no split leaves min_data_in_leaf rows on each side: "
-              + TextTable.printable(Outputs.abridged(trivial)));
+              + Printable.line(Outputs.abridged(trivial)));
     }
   }
 

@@ -1,6 +1,5 @@
 package io.gristmill.cli;
 
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,7 +32,7 @@ final class CountsLine {
     }
     return largest == 0
         ? "waiting for records"
-        : String.format(Locale.ROOT, "%,d/s; ", perSecond)
+        : "%,d/s; ".formatted(perSecond)
             + listed(counts).limit(LIVE_COUNTERS).collect(Collectors.joining(", "));
   }
 
@@ -41,9 +40,6 @@ final class CountsLine {
     return counts.entrySet().stream()
         .filter(count -> count.getValue() > 0)
         .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-        .map(
-            count ->
-                String.format(
-                    Locale.ROOT, "%,d %s", count.getValue(), count.getKey().replace('_', ' ')));
+        .map(count -> "%,d %s".formatted(count.getValue(), count.getKey().replace('_', ' ')));
   }
 }

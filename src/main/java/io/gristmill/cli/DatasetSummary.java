@@ -20,10 +20,6 @@ final class DatasetSummary {
 
   private DatasetSummary() {}
 
-  static boolean recognises(byte[] head) {
-    return DatasetFile.recognises(head);
-  }
-
   static void print(Path file, PrintWriter out) throws IOException {
     Dataset dataset = DatasetFile.read(file);
     DatasetSchema schema = dataset.schema();

@@ -72,7 +72,10 @@ final class DemoCommand implements Callable<Integer> {
     if (!trafficOnly && (broker != null || folder != null)) {
       throw new SettingsException("--bootstrap and --dir go with --traffic-only");
     }
-    Duration limit = limit();
+    Duration limit =
+        length == null
+            ? Duration.ofMillis(Long.MAX_VALUE)
+            : Errors.parsed("--for", length, Times::parseDuration);
     PrintWriter out = spec.commandLine().getOut();
     try (StopSignal signal = StopSignal.install()) {
       if (trafficOnly) {
@@ -122,14 +125,6 @@ final class DemoCommand implements Callable<Integer> {
     while (limit.compareTo(Duration.ofNanos(System.nanoTime() - start)) > 0
         && !signal.await(TICK)) {
       step.run();
-    }
-  }
-
-  private Duration limit() {
-    try {
-      return length == null ? Duration.ofMillis(Long.MAX_VALUE) : Times.parseDuration(length);
-    } catch (IllegalArgumentException e) {
-      throw new SettingsException("--for: " + e.getMessage() + ", but it is " + length, e);
     }
   }
 }

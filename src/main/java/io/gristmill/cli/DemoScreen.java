@@ -7,9 +7,7 @@ import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Properties;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -38,9 +36,7 @@ final class DemoScreen implements AutoCloseable {
   DemoScreen(Demo demo, PrintWriter out) {
     this.demo = demo;
     this.out = out;
-    Properties settings = new Clients(Map.of("bootstrap.servers", demo.broker())).consumer();
-    settings.put("auto.offset.reset", "earliest");
-    batches = new KafkaConsumer<>(settings);
+    batches = new Clients(Map.of("bootstrap.servers", demo.broker())).newViewer(Map.of());
     batches.assign(List.of(new TopicPartition(Demo.BATCHES, 0)));
     out.println("Dashboard: " + demo.dashboard().url());
     out.println("Kafka:     " + demo.broker());
@@ -66,7 +62,7 @@ final class DemoScreen implements AutoCloseable {
     if (!records.isEmpty()) {
       shownBatch = true;
       double seconds = ManagementFactory.getRuntimeMXBean().getUptime() / 1000.0;
-      out.printf(Locale.ROOT, "%nThe first batch in %s, after %.1f s:%n", Demo.BATCHES, seconds);
+      out.printf("%nThe first batch in %s, after %.1f s:%n", Demo.BATCHES, seconds);
       new RecordPrinter(out, 1, false).print(records.iterator().next());
       out.println();
       showJobs();
@@ -74,7 +70,7 @@ final class DemoScreen implements AutoCloseable {
   }
 
   private void showJobs() {
-    List<String> lines = demo.dashboard().brief().stream().map(TextTable::printable).toList();
+    List<String> lines = demo.dashboard().brief().stream().map(Printable::line).toList();
     String text = String.join(System.lineSeparator(), lines);
     out.println(
         Progress.TERMINAL ? ERASE_LINE_ABOVE.repeat(shownLines) + WRAP_OFF + text + WRAP_ON : text);

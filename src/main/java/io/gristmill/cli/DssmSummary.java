@@ -10,10 +10,6 @@ import java.util.Locale;
 final class DssmSummary {
   private DssmSummary() {}
 
-  static boolean recognises(Path file, byte[] head) {
-    return DssmFile.mayStartWith(head);
-  }
-
   static void print(Path file, PrintWriter out) throws IOException {
     DssmFile rows = DssmFile.open(file);
     DssmFile.Totals totals = rows.check();

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -16,6 +17,15 @@ final class Errors {
   private static final int BAD_USAGE = 2;
 
   private Errors() {}
+
+  /** An option's value, read by a parser whose IllegalArgumentException says what it expected. */
+  static <T> T parsed(String option, String text, Function<String, T> parser) {
+    try {
+      return parser.apply(text);
+    } catch (IllegalArgumentException e) {
+      throw new SettingsException(option + ": " + e.getMessage() + ", but it is '" + text + "'", e);
+    }
+  }
 
   static int reportUsage(ParameterException e, PrintWriter err) {
     err.println("gristmill: " + e.getMessage());

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -38,6 +39,8 @@ public final class Main {
 
   /** Runs one command and returns its exit status. */
   public static int run(String[] args, PrintWriter out, PrintWriter err) {
+    // Scripts read the output, so its numbers must not depend on the machine's language.
+    Locale.setDefault(Locale.Category.FORMAT, Locale.ROOT);
     CommandLine line = new CommandLine(new Main());
     line.getCommandSpec()
         .version("gristmill " + Main.class.getPackage().getImplementationVersion());

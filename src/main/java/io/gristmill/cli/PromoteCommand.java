@@ -56,20 +56,15 @@ final class PromoteCommand implements Callable<Integer> {
               + Manifest.FILE
               + " last");
     }
-    OptionalLong time = time();
-    String ending = check() + (file.toString().endsWith(".gz") ? ".gz" : "");
+    OptionalLong time =
+        from == null
+            ? OptionalLong.empty()
+            : OptionalLong.of(Errors.parsed("--from", from, Times::parseTime));
+    String ending = check() + (LocalFiles.isPacked(file.toString()) ? ".gz" : "");
     Version version =
         Promotion.add(folder, Files.readAllBytes(file), ending, time, Clock.systemUTC());
     spec.commandLine().getOut().println(VersionsSummary.line(version));
     return 0;
-  }
-
-  private OptionalLong time() {
-    try {
-      return from == null ? OptionalLong.empty() : OptionalLong.of(Times.parseTime(from));
-    } catch (IllegalArgumentException e) {
-      throw new SettingsException("--from: " + e.getMessage() + ", but it is '" + from + "'", e);
-    }
   }
 
   /** A version cannot be taken back, so whatever would stop a feed is refused here. */

@@ -6,7 +6,6 @@ import io.gristmill.store.LocalFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -63,7 +62,7 @@ final class PublishCommand implements Callable<Integer> {
             publisher.send(line);
           }
           if (lines.number() % 4096 == 0) {
-            progress.show(String.format(Locale.ROOT, "%,d lines", lines.number()));
+            progress.show("%,d lines".formatted(lines.number()));
           }
         }
         publisher.flush();
@@ -72,9 +71,7 @@ final class PublishCommand implements Callable<Integer> {
             e.getMessage() + "; " + publisher.settle() + " lines were published", e);
       }
       progress.close();
-      spec.commandLine()
-          .getOut()
-          .printf(Locale.ROOT, "published %,d lines to %s%n", publisher.settle(), topic);
+      spec.commandLine().getOut().printf("published %,d lines to %s%n", publisher.settle(), topic);
     }
     return 0;
   }

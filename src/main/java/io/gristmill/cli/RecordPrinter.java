@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.MissingNode;
+import io.gristmill.flink.kafka.Records;
 import io.gristmill.format.arrow.ArrowBatch;
 import io.gristmill.format.arrow.ArrowReader;
 import io.gristmill.format.arrow.ArrowSchema;
@@ -12,12 +12,10 @@ import io.gristmill.format.arrow.Frames;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a Kafka record by what it holds: a reject, an Arrow batch, a score, or other text. */
@@ -51,7 +49,7 @@ final class RecordPrinter {
     } else if (reject) {
       printReject(record, value);
     } else {
-      JsonNode json = parsed(value);
+      JsonNode json = Records.json(value);
       show(
           json.has("f1") && json.has("sequences")
               ? score(json)
@@ -81,13 +79,8 @@ final class RecordPrinter {
         continue;
       }
       show(
-          String.format(
-              Locale.ROOT,
-              "batch %s: %,d rows, %,d bytes%s",
-              place,
-              batch.rows(),
-              value.length,
-              versions(reader.schema())));
+          "batch %s: %,d rows, %,d bytes%s"
+              .formatted(place, batch.rows(), value.length, versions(reader.schema())));
       for (int row = 0; row < Math.min(rows, batch.rows()); row++) {
         out.println(Printable.row(batch.row(row)));
       }
@@ -121,15 +114,7 @@ final class RecordPrinter {
   }
 
   private static String ratio(JsonNode ratio) {
-    return ratio.isNumber() ? String.format(Locale.ROOT, "%.4f", ratio.asDouble()) : "-";
-  }
-
-  private static JsonNode parsed(byte[] value) {
-    try {
-      return JSON.readTree(value);
-    } catch (IOException e) {
-      return MissingNode.getInstance();
-    }
+    return ratio.isNumber() ? "%.4f".formatted(ratio.asDouble()) : "-";
   }
 
   private static String text(byte @Nullable [] value, int length) {
@@ -141,8 +126,7 @@ final class RecordPrinter {
   }
 
   private static String header(ConsumerRecord<?, ?> record, String name) {
-    Header header = record.headers().lastHeader(name);
-    return header == null || header.value() == null ? "?" : new String(header.value(), UTF_8);
+    return Records.header(record, name).map(value -> new String(value, UTF_8)).orElse("?");
   }
 
   private void show(String line) {

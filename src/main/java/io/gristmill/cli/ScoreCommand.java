@@ -145,8 +145,9 @@ final class ScoreCommand implements Callable<Integer> {
   }
 
   private ChunkSettings settings() {
+    Scheme named = Errors.parsed("--scheme", scheme, Scheme::named);
     ChunkSettings settings =
-        new ChunkSettings(namedScheme(), strict, suffix, Set.copyOf(stripped(exclude)), Map.of());
+        new ChunkSettings(named, strict, suffix, Set.copyOf(stripped(exclude)), Map.of());
     if (!labels.isEmpty() && !paddleTypes.isEmpty()) {
       throw new SettingsException("give either --labels or --paddle-types, not both");
     }
@@ -154,14 +155,6 @@ final class ScoreCommand implements Callable<Integer> {
       return settings.withPaddleTypes(stripped(paddleTypes));
     }
     return labels.isEmpty() ? settings : settings.withLabels(stripped(labels));
-  }
-
-  private Scheme namedScheme() {
-    try {
-      return Scheme.named(scheme);
-    } catch (IllegalArgumentException e) {
-      throw new SettingsException("--scheme: " + e.getMessage() + ", but it is " + scheme, e);
-    }
   }
 
   private PredictionFields fieldNames() {

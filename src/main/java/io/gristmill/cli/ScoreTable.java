@@ -8,7 +8,6 @@ import io.gristmill.monitor.score.ModelScore;
 import java.io.PrintWriter;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,7 @@ final class ScoreTable {
     Tally all = counts.overall();
     out.printf(
         "%s: %s sequences, %s tokens%s%n",
-        TextTable.printable(score.model()),
+        Printable.line(score.model()),
         count(counts.sequences()),
         count(all.tokens()),
         score.unlabelled() == 0 ? "" : "; " + count(score.unlabelled()) + " more have no gold");
@@ -106,10 +105,10 @@ final class ScoreTable {
   }
 
   private static String percent(@Nullable Double ratio) {
-    return ratio == null ? "-" : String.format(Locale.ROOT, "%.2f", 100 * ratio);
+    return ratio == null ? "-" : "%.2f".formatted(100 * ratio);
   }
 
   private static String count(long number) {
-    return String.format(Locale.ROOT, "%,d", number);
+    return "%,d".formatted(number);
   }
 }

@@ -1,5 +1,8 @@
 package io.gristmill.cli;
 
+import io.gristmill.binning.DatasetFile;
+import io.gristmill.feed.bins.Bins;
+import io.gristmill.format.dssm.DssmFile;
 import io.gristmill.store.LocalFiles;
 import io.gristmill.store.Manifest;
 import java.io.IOException;
@@ -36,17 +39,17 @@ final class ShowCommand implements Callable<Integer> {
     byte[] head = LocalFiles.head(file);
     if (SettingsSummary.recognises(file)) {
       SettingsSummary.print(file, out);
-    } else if (BinsSummary.recognises(file, head)) {
+    } else if (Bins.recognises(head)) {
       BinsSummary.print(file, out);
     } else if (ArrowSummary.recognises(file, head)) {
       ArrowSummary.print(file, out);
-    } else if (DatasetSummary.recognises(head)) {
+    } else if (DatasetFile.recognises(head)) {
       DatasetSummary.print(file, out);
     } else if (TreeSummary.recognises(file, head)) {
       TreeSummary.print(file, out);
-    } else if (DssmSummary.recognises(file, head)) {
+    } else if (DssmFile.mayStartWith(head)) {
       DssmSummary.print(file, out);
-    } else if (TagsSummary.recognises(file, head)) {
+    } else if (TagsSummary.recognises(head)) {
       TagsSummary.print(file, out);
     } else {
       SamplesSummary.print(file, out);

@@ -25,7 +25,7 @@ final class TagsSummary {
 
   private TagsSummary() {}
 
-  static boolean recognises(Path file, byte[] head) {
+  static boolean recognises(byte[] head) {
     String text = new String(head, UTF_8);
     return RECORD.matcher(text).find() || nearlyAll(text.lines().toList(), ONE_TAG);
   }

@@ -1,7 +1,6 @@
 package io.gristmill.cli;
 
 import io.gristmill.DataException;
-import io.gristmill.SettingsException;
 import io.gristmill.config.TopicRange;
 import io.gristmill.flink.kafka.Clients;
 import io.gristmill.flink.kafka.Topics;
@@ -11,7 +10,6 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.Callable;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -74,17 +72,14 @@ final class TailCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Clients clients = kafka.clients();
-    long position = position();
+    long position = Errors.parsed("--from", from, TopicRange::position);
     Map<TopicPartition, Long> starts = new HashMap<>();
     try (Topics topics = Topics.connect(clients)) {
       topics
           .offsets(topic, position)
           .forEach((partition, offset) -> starts.put(new TopicPartition(topic, partition), offset));
     }
-    Properties settings = clients.consumer();
-    settings.put("auto.offset.reset", "earliest");
-    settings.put("fetch.max.wait.ms", "50");
-    try (var consumer = new KafkaConsumer<byte[], byte[]>(settings);
+    try (var consumer = clients.newViewer(Map.of("fetch.max.wait.ms", "50"));
         StopSignal signal = StopSignal.install()) {
       consumer.assign(starts.keySet());
       starts.forEach(consumer::seek);
@@ -117,14 +112,6 @@ final class TailCommand implements Callable<Integer> {
       if (!follow && System.nanoTime() - heardAt > PATIENCE.toNanos()) {
         throw new DataException("the broker stopped answering before the end of '" + topic + "'");
       }
-    }
-  }
-
-  private long position() {
-    try {
-      return TopicRange.position(from);
-    } catch (IllegalArgumentException e) {
-      throw new SettingsException("--from: " + e.getMessage(), e);
     }
   }
 }

@@ -15,16 +15,12 @@ final class TextTable {
     add(headings);
   }
 
-  /** Users' text without the control characters that would steer a terminal. */
-  static String printable(String text) {
-    return text.replaceAll("\\p{Cc}", "?");
-  }
-
   /** Adds a row, which may be short or empty. */
   void add(String... cells) {
-    rows.add(Arrays.stream(cells).map(TextTable::printable).toList());
+    List<String> row = Arrays.stream(cells).map(Printable::line).toList();
+    rows.add(row);
     for (int column = 0; column < cells.length; column++) {
-      widths[column] = Math.max(widths[column], cells[column].length());
+      widths[column] = Math.max(widths[column], row.get(column).length());
     }
   }
 

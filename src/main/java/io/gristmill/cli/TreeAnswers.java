@@ -5,8 +5,9 @@ import static java.lang.Long.toUnsignedString;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.gristmill.DataException;
 import io.gristmill.SettingsException;
-import io.gristmill.cli.JsonLine.Part;
 import io.gristmill.config.Suggestions;
+import io.gristmill.format.JsonOutput;
+import io.gristmill.format.JsonOutput.Part;
 import io.gristmill.tree.Node;
 import io.gristmill.tree.RowSampler;
 import io.gristmill.tree.SamplerSettings;
@@ -67,13 +68,13 @@ final class TreeAnswers {
 
   /** Writes one line, with a result or an error. */
   void answer(String line, Writer out) throws IOException {
-    JsonLine.write(
+    JsonOutput.line(
         out,
         json -> {
           try {
             Part result = resultOf(TreeQuery.parse(line));
             json.writeFieldName("result");
-            result.write(json);
+            result.writeTo(json);
           } catch (DataException | SettingsException e) {
             json.writeStringField("error", e.getMessage());
           }
@@ -125,7 +126,7 @@ final class TreeAnswers {
       json.writeEndArray();
       if (unknown.length > 0) {
         json.writeFieldName("unknown_targets");
-        numbers(unknown).write(json);
+        numbers(unknown).writeTo(json);
       }
     };
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.gristmill.DataException;
 import io.gristmill.SettingsException;
 import io.gristmill.cli.TreeTables.IdColumn;
+import io.gristmill.format.JsonOutput;
 import io.gristmill.sample.Ids;
 import io.gristmill.store.LocalFiles;
 import io.gristmill.tree.BeamSearch;
@@ -159,7 +160,7 @@ final class TreeSearchCommand implements Callable<Integer> {
   }
 
   private static void writeHits(String query, List<Hit> hits, Writer out) throws IOException {
-    JsonLine.write(
+    JsonOutput.line(
         out,
         json -> {
           json.writeStringField("query", query);
@@ -182,7 +183,7 @@ final class TreeSearchCommand implements Callable<Integer> {
           "no query of %s is in %s; each row of truth is a query's id and then an item"
               .formatted(queriesFile, truthFile));
     }
-    JsonLine.write(
+    JsonOutput.line(
         out,
         json -> {
           json.writeNumberField("k", k);

@@ -6,7 +6,6 @@ import io.gristmill.flink.kafka.Clients;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -31,11 +30,13 @@ final class Follower implements AutoCloseable {
 
   private Follower(Clients clients, JobView view) {
     this.view = view;
-    Properties settings = clients.consumer();
-    settings.put("auto.offset.reset", "earliest");
-    settings.put("fetch.max.wait.ms", Long.toString(POLL.toMillis()));
-    settings.put("default.api.timeout.ms", Long.toString(PATIENCE.toMillis()));
-    consumer = new KafkaConsumer<>(settings);
+    consumer =
+        clients.newViewer(
+            Map.of(
+                "fetch.max.wait.ms",
+                Long.toString(POLL.toMillis()),
+                "default.api.timeout.ms",
+                Long.toString(PATIENCE.toMillis())));
     thread = new Thread(this::follow, "dashboard " + view.name());
     thread.setDaemon(true);
   }

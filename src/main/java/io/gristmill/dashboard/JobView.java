@@ -1,6 +1,7 @@
 package io.gristmill.dashboard;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.gristmill.flink.kafka.Records;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -47,14 +48,14 @@ final class JobView {
     this.watched = watched;
     health = new Health(watched.isMonitor() ? "predictions" : "rows");
     scores = new Scores(watched.windows());
-    read(watched.job().statusTopic(), STATUS_RECORDS, r -> acceptStatus(Json.parse(r.value())));
+    read(watched.job().statusTopic(), STATUS_RECORDS, r -> acceptStatus(Records.json(r.value())));
     read(watched.job().rejectedTopic(), REJECT_RECORDS, r -> rejects.add(Reject.of(r)));
     if (watched.scoresTopic() != null && watched.alertsTopic() != null) {
       read(watched.scoresTopic(), scoreRecords, r -> scores.accept(r.value(), r.timestamp()));
       read(
           watched.alertsTopic(),
           ALERT_RECORDS,
-          r -> alerts.accept(Json.parse(r.value()), r.timestamp()));
+          r -> alerts.accept(Records.json(r.value()), r.timestamp()));
     }
   }
 

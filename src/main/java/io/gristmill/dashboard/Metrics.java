@@ -65,7 +65,7 @@ final class Metrics {
 
   private void addScore(JsonNode score, String labels) {
     for (String field : SCORES) {
-      add("model_window_" + field, "A model's " + field, labels, Json.ratio(score.path(field)));
+      add("model_window_" + field, "A model's " + field, labels, ratio(score.path(field)));
       score
           .path("types")
           .forEachEntry(
@@ -74,11 +74,11 @@ final class Metrics {
                       "model_window_type_" + field,
                       "A model's " + field + " for one type",
                       labels + "," + label("type", type),
-                      Json.ratio(tally.path(field))));
+                      ratio(tally.path(field))));
     }
     JsonNode interval = score.path("f1_interval");
-    add("model_window_f1_low", "F1's lower 95% bound", labels, Json.ratio(interval.path(0)));
-    add("model_window_f1_high", "F1's upper 95% bound", labels, Json.ratio(interval.path(1)));
+    add("model_window_f1_low", "F1's lower 95% bound", labels, ratio(interval.path(0)));
+    add("model_window_f1_high", "F1's upper 95% bound", labels, ratio(interval.path(1)));
     if (score.hasNonNull("end")) {
       long end = Instant.parse(score.get("end").asText()).toEpochMilli();
       add("model_window_end", "The window's end, in Unix seconds", labels, end / 1000.0);
@@ -93,6 +93,10 @@ final class Metrics {
                 new StringBuilder(
                     "# HELP " + family + " " + help + ".\n# TYPE " + family + " gauge\n"))
         .append(PREFIX + name + "{" + labels + "} " + value + "\n");
+  }
+
+  private static double ratio(JsonNode node) {
+    return node.isNumber() ? node.asDouble() : Double.NaN;
   }
 
   private static String label(String name, String value) {

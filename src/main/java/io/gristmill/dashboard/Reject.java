@@ -2,8 +2,8 @@ package io.gristmill.dashboard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.gristmill.flink.kafka.Records;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
 
 /** A record that a job rejected, with as much of its text as the page shows. */
 record Reject(
@@ -21,8 +21,7 @@ record Reject(
   }
 
   private static String header(ConsumerRecord<?, ?> record, String name) {
-    Header header = record.headers().lastHeader(name);
-    return header == null || header.value() == null ? "" : start(header.value());
+    return Records.header(record, name).map(Reject::start).orElse("");
   }
 
   private static String start(byte[] text) {

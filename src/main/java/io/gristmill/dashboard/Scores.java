@@ -2,6 +2,7 @@ package io.gristmill.dashboard;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.gristmill.flink.kafka.Records;
 import io.gristmill.monitor.ScoreRecord;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -45,7 +46,7 @@ final class Scores {
   }
 
   void accept(byte[] record, long writtenAt) {
-    JsonNode score = Json.parse(record);
+    JsonNode score = Records.json(record);
     Map<String, Series> models = byWindow.get(score.path("window").asText());
     // A trailing window holds only the last part of an earlier one, and would make the line ragged.
     if (models == null || !score.path("model").isTextual() || score.path("trailing").asBoolean()) {
@@ -83,7 +84,7 @@ final class Scores {
         charted.stream()
             .min(
                 Comparator.comparing((JsonNode score) -> !name(score).equals(wanted))
-                    .thenComparingDouble(score -> Json.ratio(score.path("f1"))))
+                    .thenComparingDouble(score -> score.path("f1").asDouble(Double.NaN)))
             .<JsonNode>map(JsonNode::deepCopy)
             .orElse(null);
     current.forEach(score -> ((ObjectNode) score).remove("types"));

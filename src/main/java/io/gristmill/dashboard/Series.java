@@ -1,6 +1,7 @@
 package io.gristmill.dashboard;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.gristmill.flink.kafka.Records;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -61,6 +62,6 @@ final class Series {
 
   /** The record of the latest window that has a score. */
   JsonNode current() {
-    return Json.parse(newest);
+    return Records.json(newest);
   }
 }

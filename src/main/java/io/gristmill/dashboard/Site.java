@@ -7,6 +7,7 @@ import static java.net.HttpURLConnection.HTTP_OK;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
@@ -20,6 +21,7 @@ import java.util.regex.Pattern;
 
 /** Answers the dashboard's requests. None of them changes anything. */
 final class Site implements HttpHandler {
+  private static final ObjectMapper JSON = new ObjectMapper();
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
 
   /** The page's files by path. Nothing else on the class path can be reached. */
@@ -49,7 +51,7 @@ final class Site implements HttpHandler {
     }
 
     static Answer json(Object value) throws IOException {
-      return new Answer(HTTP_OK, "application/json", Json.MAPPER.writeValueAsBytes(value));
+      return new Answer(HTTP_OK, "application/json", JSON.writeValueAsBytes(value));
     }
   }
 

@@ -1,14 +1,12 @@
 package io.gristmill.flink;
 
-import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.gristmill.SettingsException;
 import io.gristmill.config.JobSettings;
 import io.gristmill.config.TopicRange;
 import io.gristmill.flink.kafka.Clients;
+import io.gristmill.flink.kafka.Records;
 import io.gristmill.flink.kafka.Topics;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +30,7 @@ final class Heartbeat {
    *     embedded copy of it can be alive
    */
   static void requireSilence(JobSettings job, Topics topics, @Nullable String lockedRunId)
-      throws IOException, InterruptedException {
+      throws InterruptedException {
     String topic = job.statusTopic();
     if (!topics.exists(topic) || !topics.wasEverWritten(topic)) {
       return;
@@ -57,7 +55,7 @@ final class Heartbeat {
     }
   }
 
-  private static boolean wroteLast(JobSettings job, long end, String runId) throws IOException {
+  private static boolean wroteLast(JobSettings job, long end, String runId) {
     try (var consumer = new KafkaConsumer<byte[], byte[]>(new Clients(job.kafka()).consumer())) {
       TopicPartition partition = new TopicPartition(job.statusTopic(), 0);
       consumer.assign(List.of(partition));
@@ -65,13 +63,8 @@ final class Heartbeat {
       var records =
           consumer.poll(ReportingOperator.PERIOD.multipliedBy(BEATS_TO_WAIT)).records(partition);
       consumer.assign(List.of());
-      if (records.size() != 1 || records.get(0).value() == null) {
-        return false;
-      }
-      JsonNode status = new ObjectMapper().readTree(records.get(0).value());
+      JsonNode status = Records.json(records.size() == 1 ? records.get(0).value() : null);
       return status.path("embedded").asBoolean() && status.path("run_id").asText().equals(runId);
-    } catch (JacksonException e) {
-      return false;
     }
   }
 }

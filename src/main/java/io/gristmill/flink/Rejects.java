@@ -1,5 +1,6 @@
 package io.gristmill.flink;
 
+import io.gristmill.Excerpt;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -28,8 +29,7 @@ public record Rejects(String topic, int messageLimit) implements Serializable {
    * @param message its origin, and as its value the bytes that are rejected
    */
   public Outgoing of(String source, Message message, int line, String reason) {
-    String brief =
-        reason.length() > MAX_REASON_CHARS ? reason.substring(0, MAX_REASON_CHARS) + "..." : reason;
+    String brief = Excerpt.of(reason, MAX_REASON_CHARS);
     Map<String, String> headers = new LinkedHashMap<>();
     headers.put("reason", brief);
     headers.put("source", source);

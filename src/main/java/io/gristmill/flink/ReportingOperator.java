@@ -1,8 +1,7 @@
 package io.gristmill.flink;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.ByteArrayOutputStream;
+import io.gristmill.format.JsonOutput;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class ReportingOperator<OUT> extends AbstractStreamOperator<OUT> {
   private static final long serialVersionUID = 1L;
-  private static final JsonFactory JSON = new JsonFactory();
+
   private static final int FORMAT = 1;
 
   static final Duration PERIOD = Duration.ofSeconds(1);
@@ -115,10 +114,10 @@ public abstract class ReportingOperator<OUT> extends AbstractStreamOperator<OUT>
                 });
   }
 
-  private void report(boolean running) throws IOException {
+  private void report(boolean running) {
     accumulate();
     if (writer != null) {
-      writer.send(record(running));
+      writer.send(JsonOutput.object(json -> writeStatus(json, running)));
     }
   }
 
@@ -137,30 +136,25 @@ public abstract class ReportingOperator<OUT> extends AbstractStreamOperator<OUT>
     return accumulator;
   }
 
-  private byte[] record(boolean running) throws IOException {
+  private void writeStatus(JsonGenerator json, boolean running) throws IOException {
     TaskInfo task = getRuntimeContext().getTaskInfo();
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator json = JSON.createGenerator(bytes)) {
-      json.writeStartObject();
-      json.writeNumberField("format", FORMAT);
-      json.writeStringField("job", status.job().name());
-      json.writeNumberField("run", status.run());
-      json.writeStringField("run_id", status.runId());
-      json.writeBooleanField("embedded", status.embedded());
-      json.writeStringField("operator", status.operator());
-      json.writeNumberField("subtask", task.getIndexOfThisSubtask());
-      json.writeNumberField("subtasks", task.getNumberOfParallelSubtasks());
-      json.writeNumberField("attempt", task.getAttemptNumber());
-      json.writeNumberField("time", System.currentTimeMillis());
-      json.writeBooleanField("running", running);
-      json.writeObjectFieldStart("counts");
-      for (Map.Entry<String, Counter> counter : counters.entrySet()) {
-        json.writeNumberField(counter.getKey(), counter.getValue().getCount());
-      }
-      json.writeEndObject();
-      describe(json);
-      json.writeEndObject();
+
+    json.writeNumberField("format", FORMAT);
+    json.writeStringField("job", status.job().name());
+    json.writeNumberField("run", status.run());
+    json.writeStringField("run_id", status.runId());
+    json.writeBooleanField("embedded", status.embedded());
+    json.writeStringField("operator", status.operator());
+    json.writeNumberField("subtask", task.getIndexOfThisSubtask());
+    json.writeNumberField("subtasks", task.getNumberOfParallelSubtasks());
+    json.writeNumberField("attempt", task.getAttemptNumber());
+    json.writeNumberField("time", System.currentTimeMillis());
+    json.writeBooleanField("running", running);
+    json.writeObjectFieldStart("counts");
+    for (Map.Entry<String, Counter> counter : counters.entrySet()) {
+      json.writeNumberField(counter.getKey(), counter.getValue().getCount());
     }
-    return bytes.toByteArray();
+    json.writeEndObject();
+    describe(json);
   }
 }

@@ -1,5 +1,6 @@
 package io.gristmill.flink;
 
+import io.gristmill.Excerpt;
 import io.gristmill.SettingsException;
 import io.gristmill.config.TopicRange;
 import java.time.Instant;
@@ -64,8 +65,6 @@ final class StateShape {
   }
 
   private static String brief(String value) {
-    return "'"
-        + (value.length() > MAX_QUOTED_CHARS ? value.substring(0, MAX_QUOTED_CHARS) + "..." : value)
-        + "'";
+    return "'" + Excerpt.of(value, MAX_QUOTED_CHARS) + "'";
   }
 }

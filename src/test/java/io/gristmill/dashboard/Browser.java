@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.gristmill.flink.kafka.Records;
 import io.gristmill.testing.Outside;
 import java.io.IOException;
 import java.net.URI;
@@ -24,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 
 /** One page of a real, headless Chromium, driven through its DevTools protocol. */
 final class Browser implements AutoCloseable {
+  private static final ObjectMapper JSON = new ObjectMapper();
   private static final List<String> QUIET =
       List.of(
           "--headless",
@@ -105,7 +108,7 @@ final class Browser implements AutoCloseable {
 
   JsonNode send(String method, Map<String, ?> parameters) throws IOException, InterruptedException {
     Map<String, ?> call = Map.of("id", 1, "method", method, "params", parameters);
-    socket.sendText(Json.MAPPER.writeValueAsString(call), true).join();
+    socket.sendText(JSON.writeValueAsString(call), true).join();
     JsonNode answer = answers.poll(Scene.PATIENCE.toSeconds(), TimeUnit.SECONDS);
     if (answer == null || !answer.has("result")) {
       throw new IOException(method + " was answered with " + answer);
@@ -144,7 +147,7 @@ final class Browser implements AutoCloseable {
     public CompletionStage<?> onText(WebSocket from, CharSequence part, boolean last) {
       parts.append(part);
       if (last) {
-        JsonNode message = Json.parse(parts.toString().getBytes(StandardCharsets.UTF_8));
+        JsonNode message = Records.json(parts.toString().getBytes(StandardCharsets.UTF_8));
         parts.setLength(0);
         if (message.has("id")) {
           answers.add(message);

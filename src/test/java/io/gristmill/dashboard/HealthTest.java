@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.gristmill.flink.kafka.Records;
 import org.junit.jupiter.api.Test;
 
 class HealthTest {
@@ -59,6 +60,6 @@ class HealthTest {
   }
 
   private static JsonNode json(String text) {
-    return Json.parse(text.replace('\'', '"').getBytes(UTF_8));
+    return Records.json(text.replace('\'', '"').getBytes(UTF_8));
   }
 }

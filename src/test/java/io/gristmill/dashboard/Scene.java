@@ -4,6 +4,7 @@ import static java.net.http.HttpResponse.BodyHandlers.ofString;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.gristmill.config.Section;
 import io.gristmill.flink.monitor.MonitorJob;
 import io.gristmill.local.LocalRunner;
@@ -25,6 +26,7 @@ import java.util.Map;
  * one, which is a precision of 1, a recall of 1/2 and an F1 of 2/3.
  */
 final class Scene implements AutoCloseable {
+  private static final ObjectMapper JSON = new ObjectMapper();
   static final String BAD = "<script>";
   static final String GOOD = "a \"b\",\\\né";
   static final String TYPE = "<img src=x>";
@@ -59,7 +61,7 @@ final class Scene implements AutoCloseable {
   }
 
   static JsonNode json(String url) throws IOException, InterruptedException {
-    return Json.MAPPER.readTree(get(url));
+    return JSON.readTree(get(url));
   }
 
   Dashboard anotherDashboard() throws IOException {
@@ -103,7 +105,7 @@ final class Scene implements AutoCloseable {
 
   private static String prediction(String model, long time, boolean right) throws IOException {
     List<String> gold = List.of("B-" + TYPE);
-    return Json.MAPPER.writeValueAsString(
+    return JSON.writeValueAsString(
         Map.of("model", model, "ts", time, "gold", gold, "predicted", right ? gold : List.of("O")));
   }
 }

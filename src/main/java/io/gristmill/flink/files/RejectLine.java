@@ -2,9 +2,9 @@ package io.gristmill.flink.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.gristmill.flink.Outgoing;
+import io.gristmill.format.JsonOutput;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
@@ -18,32 +18,31 @@ import java.util.Set;
 final class RejectLine {
   private static final int FORMAT = 1;
   private static final Set<String> NUMBERS = Set.of("partition", "offset", "line");
-  private static final JsonFactory JSON = new JsonFactory();
 
   private RejectLine() {}
 
-  static byte[] of(Outgoing reject) throws IOException {
+  static byte[] of(Outgoing reject) {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
-    try (JsonGenerator json = JSON.createGenerator(line)) {
-      json.writeStartObject();
-      json.writeNumberField("format", FORMAT);
-      for (Map.Entry<String, String> header : reject.headers().entrySet()) {
-        if (NUMBERS.contains(header.getKey())) {
-          json.writeNumberField(header.getKey(), Long.parseLong(header.getValue()));
-        } else {
-          json.writeStringField(header.getKey(), header.getValue());
-        }
-      }
-      byte[] value = reject.value();
-      String text = value == null ? null : new String(value, UTF_8);
-      if (text == null || Arrays.equals(text.getBytes(UTF_8), value)) {
-        json.writeStringField("text", text);
-      } else {
-        json.writeBinaryField("base64", value);
-      }
-      json.writeEndObject();
-    }
+    line.writeBytes(JsonOutput.object(json -> write(reject, json)));
     line.write('\n');
     return line.toByteArray();
+  }
+
+  private static void write(Outgoing reject, JsonGenerator json) throws IOException {
+    json.writeNumberField("format", FORMAT);
+    for (Map.Entry<String, String> header : reject.headers().entrySet()) {
+      if (NUMBERS.contains(header.getKey())) {
+        json.writeNumberField(header.getKey(), Long.parseLong(header.getValue()));
+      } else {
+        json.writeStringField(header.getKey(), header.getValue());
+      }
+    }
+    byte[] value = reject.value();
+    String text = value == null ? null : new String(value, UTF_8);
+    if (text == null || Arrays.equals(text.getBytes(UTF_8), value)) {
+      json.writeStringField("text", text);
+    } else {
+      json.writeBinaryField("base64", value);
+    }
   }
 }

@@ -7,7 +7,6 @@ import io.gristmill.binning.BinParameters;
 import io.gristmill.config.Section;
 import io.gristmill.feed.bins.ClassLabels;
 import io.gristmill.feed.files.FilePlan;
-import io.gristmill.feed.files.RecordSink;
 import io.gristmill.feed.fit.JobSamples;
 import io.gristmill.feed.fit.Messages;
 import io.gristmill.feed.fit.Samples;
@@ -46,9 +45,9 @@ public final class JobInput implements AutoCloseable {
     Messages messages;
     if (files == null) {
       topic =
-          TopicSampler.open(
+          new TopicSampler(
               new Clients(settings.job().kafka()), requireNonNull(settings.input().topic()));
-      messages = new TopicMessages(topic);
+      messages = topic;
     } else {
       topic = null;
       messages = JobSamples.messagesOf(files);
@@ -117,26 +116,6 @@ public final class JobInput implements AutoCloseable {
   public void close() {
     if (topic != null) {
       topic.close();
-    }
-  }
-
-  private record TopicMessages(TopicSampler topic) implements Messages {
-    @Override
-    public long size() {
-      return topic.offsets();
-    }
-
-    @Override
-    public double read(long wanted, RecordSink sink) {
-      long covered =
-          topic.read(
-              wanted,
-              message -> {
-                if (message.value() != null) {
-                  sink.accept(message.value(), message.partition(), message.offset(), 0);
-                }
-              });
-      return (double) covered / (double) Math.max(1, size());
     }
   }
 }

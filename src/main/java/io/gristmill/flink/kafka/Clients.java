@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.provider.DirectoryConfigProvider;
@@ -69,6 +70,14 @@ public final class Clients {
     settings.put("key.deserializer", ByteArrayDeserializer.class.getName());
     settings.put("value.deserializer", ByteArrayDeserializer.class.getName());
     return settings;
+  }
+
+  /** A {@link #consumer} that passes over what retention has deleted, for looking at a topic. */
+  public KafkaConsumer<byte[], byte[]> newViewer(Map<String, String> tuning) {
+    Properties settings = consumer();
+    settings.put("auto.offset.reset", "earliest");
+    settings.putAll(tuning);
+    return new KafkaConsumer<>(settings);
   }
 
   /** Writes bytes, in records of up to this size. */

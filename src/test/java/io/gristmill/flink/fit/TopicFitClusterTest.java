@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.gristmill.binning.BinStatistics;
 import io.gristmill.config.TopicRange;
 import io.gristmill.feed.bins.Bins;
-import io.gristmill.flink.Message;
 import io.gristmill.flink.kafka.Clients;
 import io.gristmill.testing.Cli;
 import io.gristmill.testing.Extra;
@@ -69,18 +68,19 @@ class TopicFitClusterTest {
   @Test
   void readsEachPartitionFromEndToEndWithoutRepeats() {
     publish(2, 2000, Integer::toString);
-    List<Message> read = new ArrayList<>();
+    List<List<Long>> read = List.of(new ArrayList<>(), new ArrayList<>());
 
     try (TopicSampler sampler =
-        TopicSampler.open(
+        new TopicSampler(
             new Clients(kafka.settings()),
             new TopicRange(topic, TopicRange.START, TopicRange.FOREVER))) {
-      assertThat(sampler.read(20, read::add)).isEqualTo(20);
+      double share =
+          sampler.read(20, (value, partition, offset, epoch) -> read.get(partition).add(offset));
+      assertThat(share).isEqualTo(0.01);
     }
 
-    for (int partition : new int[] {0, 1}) {
-      assertThat(read.stream().filter(m -> m.partition() == partition).map(Message::offset))
-          .containsExactly(0L, 111L, 222L, 333L, 444L, 555L, 666L, 777L, 888L, 999L);
+    for (List<Long> offsets : read) {
+      assertThat(offsets).containsExactly(0L, 111L, 222L, 333L, 444L, 555L, 666L, 777L, 888L, 999L);
     }
   }
 
