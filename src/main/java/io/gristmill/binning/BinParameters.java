@@ -165,15 +165,15 @@ public final class BinParameters implements Serializable {
   }
 
   /** {@code max_bin_by_feature}; empty if it is not set. */
-  public int[] maxBinByFeature() {
+  int[] maxBinByFeature() {
     return maxBinByFeature.clone();
   }
 
-  public int minDataInBin() {
+  int minDataInBin() {
     return minDataInBin;
   }
 
-  public int minDataInLeaf() {
+  int minDataInLeaf() {
     return minDataInLeaf;
   }
 
@@ -183,7 +183,7 @@ public final class BinParameters implements Serializable {
   }
 
   /** {@code data_random_seed}, or what LightGBM derives from {@code seed} if only that is set. */
-  public int sampleSeed() {
+  int sampleSeed() {
     return sampleSeed;
   }
 
@@ -192,32 +192,32 @@ public final class BinParameters implements Serializable {
     return threads > 0 ? threads : Runtime.getRuntime().availableProcessors();
   }
 
-  public boolean useMissing() {
+  boolean useMissing() {
     return useMissing;
   }
 
-  public boolean zeroAsMissing() {
+  boolean zeroAsMissing() {
     return zeroAsMissing;
   }
 
-  public boolean featurePreFilter() {
+  boolean featurePreFilter() {
     return featurePreFilter;
   }
 
-  public boolean enableBundle() {
+  boolean enableBundle() {
     return enableBundle;
   }
 
   /** {@code is_enable_sparse}. */
-  public boolean enableSparse() {
+  boolean enableSparse() {
     return enableSparse;
   }
 
-  public boolean linearTree() {
+  boolean linearTree() {
     return linearTree;
   }
 
-  public boolean twoRound() {
+  boolean twoRound() {
     return twoRound;
   }
 

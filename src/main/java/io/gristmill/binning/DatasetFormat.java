@@ -12,7 +12,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.ZipException;
 
 /**
  * LightGBM's binary Dataset file: a token, the {@link Header}, the {@link Metadata}, each {@link
@@ -73,7 +72,7 @@ final class DatasetFormat {
     } catch (EOFException e) {
       throw new DataException(
           name + " is cut off in " + in.where() + "; copy or write it again", e);
-    } catch (DataException | ZipException e) {
+    } catch (DataException e) {
       throw new DataException(
           "%s is corrupt in %s: %s; copy or write it again"
               .formatted(name, in.where(), e.getMessage()),

@@ -52,15 +52,8 @@ public final class DatasetSchema {
     List<GroupLayout> groups =
         parameters.enableBundle()
             ? Bundler.groups(usedColumns(mappers), fit, sample.size(), totalRows, parameters)
-            : unbundled(mappers, false);
+            : unbundled(mappers);
     return of(names, mappers, parameters, groups, fit.forcedBounds);
-  }
-
-  /** A schema in which each feature is a group of its own, stored sparsely where that pays. */
-  public static DatasetSchema of(
-      List<String> names, List<BinMapper> mappers, BinParameters parameters) {
-    List<GroupLayout> groups = unbundled(mappers, parameters.enableSparse());
-    return of(names, mappers, parameters, groups, new double[names.size()][0]);
   }
 
   /**
@@ -194,13 +187,10 @@ public final class DatasetSchema {
     return IntStream.range(0, mappers.size()).filter(c -> !mappers.get(c).isTrivial()).toArray();
   }
 
-  private static List<GroupLayout> unbundled(List<BinMapper> mappers, boolean allowSparse) {
-    List<GroupLayout> groups = new ArrayList<>();
-    for (int column : usedColumns(mappers)) {
-      boolean sparse = allowSparse && mappers.get(column).isSparse();
-      groups.add(new GroupLayout(new int[] {column}, sparse ? Storage.SPARSE : Storage.DENSE));
-    }
-    return groups;
+  private static List<GroupLayout> unbundled(List<BinMapper> mappers) {
+    return Arrays.stream(usedColumns(mappers))
+        .mapToObj(column -> new GroupLayout(new int[] {column}, Storage.DENSE))
+        .toList();
   }
 
   private void requireOneEach(String what, int count) {

@@ -17,9 +17,6 @@ final class SparseChunk {
 
   final int position;
 
-  /** One more than the greatest column. */
-  final int columns;
-
   /** Shifted by one while filling, which moves each start into its place. */
   private final int[] starts = new int[BANDS + 2];
 
@@ -29,11 +26,11 @@ final class SparseChunk {
   /** Copies the rows that {@code rows[from..to)} lists. */
   SparseChunk(int position, RowBlock.Sparse part, int[] rows, int from, int to) {
     this.position = position;
-    int width = 0;
+
     for (int i = from; i < to; i++) {
-      width = Math.max(width, count(part, rows[i]));
+      count(part, rows[i]);
     }
-    columns = width;
+
     for (int band = 2; band < starts.length; band++) {
       starts[band] += starts[band - 1];
     }
@@ -68,14 +65,12 @@ final class SparseChunk {
     }
   }
 
-  /** Returns the width of the row. */
-  private int count(RowBlock.Sparse part, int row) {
-    int start = part.offsets()[row];
+  private void count(RowBlock.Sparse part, int row) {
+
     int end = part.endOfKnown(row, Integer.MAX_VALUE);
-    for (int entry = start; entry < end; entry++) {
+    for (int entry = part.offsets()[row]; entry < end; entry++) {
       starts[((part.firstColumn() + part.indices()[entry]) & (BANDS - 1)) + 2]++;
     }
-    return end == start ? 0 : part.firstColumn() + part.indices()[end - 1] + 1;
   }
 
   private void fill(RowBlock.Sparse part, int row, int number) {

@@ -15,7 +15,6 @@ public final class ValueSample {
   private final List<DenseChunk> dense = new ArrayList<>();
   private final List<SparseChunk> sparse = new ArrayList<>();
   private int size;
-  private int columns;
 
   /** A sample of whatever rows are added. */
   public ValueSample() {
@@ -66,11 +65,6 @@ public final class ValueSample {
     return size;
   }
 
-  /** One more than the last column that any row gave. */
-  public synchronized int columns() {
-    return columns;
-  }
-
   /**
    * Fits one mapper for each name, in parallel. Columns beyond the names are left out.
    *
@@ -109,12 +103,10 @@ public final class ValueSample {
 
   private synchronized void keep(SparseChunk chunk) {
     sparse.add(chunk);
-    columns = Math.max(columns, chunk.columns);
   }
 
   private synchronized void keep(DenseChunk chunk) {
     dense.add(chunk);
     size += chunk.size;
-    columns = Math.max(columns, chunk.columns());
   }
 }

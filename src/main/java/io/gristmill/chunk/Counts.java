@@ -120,11 +120,6 @@ public final class Counts {
 
   /** A 95% interval for the overall F1; null if there is no chunk. */
   public @Nullable Interval f1Interval() {
-    return f1Interval(Interval.Z_95);
-  }
-
-  /** An interval for the overall F1 that reaches {@code z} standard errors to each side. */
-  public @Nullable Interval f1Interval(double z) {
     Tally all = overall();
     Double f1 = all.f1();
     return f1 == null
@@ -134,8 +129,7 @@ public final class Counts {
             (double) (all.gold() + all.predicted()),
             (double) sums[SUM_CC],
             (double) sums[SUM_CD],
-            (double) sums[SUM_DD],
-            z);
+            (double) sums[SUM_DD]);
   }
 
   public void write(DataOutput out) throws IOException {

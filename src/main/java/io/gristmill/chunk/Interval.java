@@ -14,19 +14,18 @@ public record Interval(double low, double high) {
    * sequence as the unit. It sets an effective sample size for Wilson's interval, which stays
    * inside 0 to 1 and keeps a width when everything is right.
    */
-  static Interval around(
-      double f1, double sumD, double sumCC, double sumCD, double sumDD, double z) {
+  static Interval around(double f1, double sumD, double sumCC, double sumCD, double sumDD) {
     double sequences = Math.max(1, sumD * sumD / sumDD);
     double residuals = Math.max(0, 4 * sumCC - 4 * f1 * sumCD + f1 * f1 * sumDD);
     // At worst each sequence is wholly right or wholly wrong.
     double worst = f1 * (1 - f1) * sumDD;
     double seen = worst > 0 ? residuals / worst : 1;
     double share = (seen * sequences + CAUTION) / (sequences - 1 + CAUTION);
-    return wilson(f1, sequences / share, z);
+    return wilson(f1, sequences / share);
   }
 
-  private static Interval wilson(double share, double size, double z) {
-    double pull = z * z / size;
+  private static Interval wilson(double share, double size) {
+    double pull = Z_95 * Z_95 / size;
     double centre = (share + pull / 2) / (1 + pull);
     double half = Math.sqrt(pull * (share * (1 - share) + pull / 4)) / (1 + pull);
     return new Interval(

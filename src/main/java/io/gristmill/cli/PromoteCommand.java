@@ -60,26 +60,27 @@ final class PromoteCommand implements Callable<Integer> {
         from == null
             ? OptionalLong.empty()
             : OptionalLong.of(Errors.parsed("--from", from, Times::parseTime));
-    String ending = check() + (LocalFiles.isPacked(file.toString()) ? ".gz" : "");
-    Version version =
-        Promotion.add(folder, Files.readAllBytes(file), ending, time, Clock.systemUTC());
+    Version version = Bins.recognises(LocalFiles.head(file)) ? addBins(time) : addTree(time);
     spec.commandLine().getOut().println(VersionsSummary.line(version));
     return 0;
   }
 
-  /** A version cannot be taken back, so whatever would stop a feed is refused here. */
-  private String check() throws IOException {
-    byte[] head = LocalFiles.head(file);
-    if (Bins.recognises(head)) {
-      requireSameFeatures(Bins.read(file));
-      return ".json";
+  /** A version cannot be taken back, so whatever would stop a feed is refused first. */
+  private Version addBins(OptionalLong time) throws IOException {
+    // Unpacked, since batches name their bins by the hash of the JSON.
+    byte[] json = LocalFiles.read(file);
+    requireSameFeatures(Bins.read(file.toString(), json));
+    return Promotion.add(folder, json, ".json", time, Clock.systemUTC());
+  }
+
+  private Version addTree(OptionalLong time) throws IOException {
+    if (!TreeSummary.recognises(file, LocalFiles.head(file))) {
+      throw new DataException(
+          file + " is neither a bins file nor a tree; make one with 'bins fit' or 'tree build'");
     }
-    if (TreeSummary.recognises(file, head)) {
-      TreeIndex.read(file);
-      return ".pb";
-    }
-    throw new DataException(
-        file + " is neither a bins file nor a tree; make one with 'bins fit' or 'tree build'");
+    TreeIndex.read(file);
+    String ending = LocalFiles.isPacked(file.toString()) ? ".pb.gz" : ".pb";
+    return Promotion.add(folder, Files.readAllBytes(file), ending, time, Clock.systemUTC());
   }
 
   private void requireSameFeatures(Bins bins) throws IOException {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.gristmill.SettingsException;
 import io.gristmill.store.LocalFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,9 +37,7 @@ public final class Section {
 
   /** Reads a file, and applies overrides of the form {@code KEY=VALUE}. */
   public static Section load(Path file, List<String> overrides) throws IOException {
-    try (InputStream in = LocalFiles.open(file)) {
-      return of(file, in.readAllBytes(), overrides);
-    }
+    return of(file, LocalFiles.read(file), overrides);
   }
 
   /** Reads settings as if they were the content of this file. */

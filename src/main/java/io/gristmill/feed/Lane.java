@@ -14,21 +14,17 @@ import io.gristmill.format.SampleReader;
 import io.gristmill.format.arrow.ArrowType;
 import io.gristmill.sample.Role;
 import io.gristmill.sample.Rows;
-import io.gristmill.store.LocalFiles;
 import io.gristmill.store.Version;
 import io.gristmill.tree.TreeIndex;
-import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The way from record to batch for the samples of one version of bins, one tree and one epoch. */
 final class Lane implements Batcher.Output {
-  private static final Loaded<Bins> BINS = new Loaded<>(Bins::read);
-  private static final Loaded<TreeIndex> TREES =
-      new Loaded<>(
-          (name, content) ->
-              TreeIndex.read(name, LocalFiles.unpacked(name, new ByteArrayInputStream(content))));
+  private static final Loaded<Bins> BINS =
+      new Loaded<>((name, in) -> Bins.read(name, in.readAllBytes()));
+  private static final Loaded<TreeIndex> TREES = new Loaded<>(TreeIndex::read);
 
   private static final int SMALL_BATCH = 256;
   private static final int DRIFT_ONE_IN = 8;

@@ -1,8 +1,11 @@
 package io.gristmill.feed;
 
+import io.gristmill.store.LocalFiles;
 import io.gristmill.store.Store;
 import io.gristmill.store.Version;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
@@ -11,7 +14,7 @@ import java.util.Map;
 /** Holds each version once for all the subtasks of a JVM, for as long as any of them uses it. */
 final class Loaded<T> {
   interface Parser<T> {
-    T parse(String name, byte[] content) throws IOException;
+    T parse(String name, InputStream unpacked) throws IOException;
   }
 
   private final Parser<T> parser;
@@ -25,8 +28,10 @@ final class Loaded<T> {
     WeakReference<T> held = versions.get(version);
     T value = held == null ? null : held.get();
     if (value == null) {
-      try {
-        value = parser.parse(version.location(), version.read(store));
+      String name = version.location();
+      try (InputStream in =
+          LocalFiles.unpacked(name, new ByteArrayInputStream(version.read(store)))) {
+        value = parser.parse(name, in);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

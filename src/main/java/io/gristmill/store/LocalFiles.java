@@ -39,6 +39,13 @@ public final class LocalFiles {
     return unpacked(file.toString(), Files.newInputStream(file));
   }
 
+  /** A whole file, unpacked. */
+  public static byte[] read(Path file) throws IOException {
+    try (InputStream in = open(file)) {
+      return in.readAllBytes();
+    }
+  }
+
   /** The first 4 KiB of a file, unpacked: enough to tell its kind. */
   public static byte[] head(Path file) throws IOException {
     try (InputStream in = open(file)) {

@@ -34,14 +34,19 @@ public interface Store extends Serializable {
   /** The file's path, if it is on this machine's disk. */
   Optional<Path> localPath(String location);
 
+  /** Opens a file, unpacking it if its name ends in {@code .gz}. */
+  default InputStream openUnpacked(String location) throws IOException {
+    return LocalFiles.unpacked(location, open(location));
+  }
+
   /** Maps a file: in place if it can be, or else an unpacked copy. */
   default MappedFile map(String location) throws IOException {
     Optional<Path> path = localPath(location);
     if (path.isPresent()) {
       return MappedFile.open(path.get());
     }
-    try (InputStream in = open(location)) {
-      return MappedFile.copyOf(LocalFiles.unpacked(location, in));
+    try (InputStream in = openUnpacked(location)) {
+      return MappedFile.copyOf(in);
     }
   }
 

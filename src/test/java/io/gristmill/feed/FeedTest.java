@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gristmill.config.Section;
 import io.gristmill.feed.batch.RawSample;
+import io.gristmill.feed.bins.Bins;
 import io.gristmill.feed.settings.FeedSettings;
 import io.gristmill.store.Store;
 import io.gristmill.testing.Batches;
@@ -83,6 +84,24 @@ class FeedTest implements Feed.Output {
         folder.resolve("items.csv"),
         "-o",
         folder.resolve("items.pb"));
+  }
+
+  @Test
+  void packedBinsServeAsTheyAreAndWhenPromoted() throws IOException {
+    Path data =
+        Files.writeString(folder.resolve("rows.csv"), "label,price\n" + "0,1\n1,2\n".repeat(30));
+    Path bins = folder.resolve("bins.json.gz");
+    Cli.ok("bins", "fit", data, "-o", bins);
+    assertThat(Cli.ok("promote", bins, folder.resolve("versions")).out())
+        .contains(Bins.read(bins).version());
+
+    for (String path : List.of("bins.json.gz", "versions")) {
+      Feed feed = feed("features: {price: number}", "bins.path=" + path);
+      // Bin 0 is zero's, and the two prices follow.
+      assertThat(run(feed, "{\"price\": 1}", "{\"price\": 2}"))
+          .extracting(row -> row.get("price").toString())
+          .containsExactly("1", "2");
+    }
   }
 
   @Test

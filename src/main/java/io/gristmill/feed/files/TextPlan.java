@@ -4,7 +4,6 @@ import io.gristmill.format.Layout;
 import io.gristmill.format.SampleFile;
 import io.gristmill.format.SampleReader;
 import io.gristmill.sample.Schema;
-import io.gristmill.store.LocalFiles;
 import io.gristmill.store.Store;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -62,8 +61,7 @@ final class TextPlan extends FilePlan {
 
   private SampleFile openFile(int file) throws IOException {
     String location = location(file);
-    return SampleFile.open(
-        location, LocalFiles.unpacked(location, store.open(location)), given, schema);
+    return SampleFile.open(location, store.openUnpacked(location), given, schema);
   }
 
   TextCursor cursor(int file) throws IOException {

@@ -6,7 +6,6 @@ import io.gristmill.sample.Field;
 import io.gristmill.sample.Kind;
 import io.gristmill.sample.Role;
 import io.gristmill.sample.Schema;
-import io.gristmill.store.LocalFiles;
 import io.gristmill.store.Store;
 import java.io.IOException;
 import java.io.InputStream;
@@ -102,7 +101,7 @@ final class SchemaSettings {
           key, Kind.valueOf(kind.name()), spec.integer(size, 0, 1, Integer.MAX_VALUE));
     }
     String file = spec.location("vocabulary");
-    try (InputStream in = LocalFiles.unpacked(file, store.open(file))) {
+    try (InputStream in = store.openUnpacked(file)) {
       List<String> trigrams = Vocabulary.read(file, in);
       return new Field(key, Role.FEATURE, Kind.TEXT, trigrams.size(), trigrams);
     }

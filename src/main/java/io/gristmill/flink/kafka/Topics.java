@@ -6,13 +6,7 @@ import io.gristmill.DataException;
 import io.gristmill.SettingsException;
 import io.gristmill.config.Suggestions;
 import io.gristmill.config.TopicRange;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.Socket;
-import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,20 +19,14 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.ClientDnsLookup;
-import org.apache.kafka.clients.ClientUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
-import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.PolicyViolationException;
@@ -55,52 +43,25 @@ public final class Topics implements AutoCloseable {
   public static final int FRAMING_BYTES = 256;
 
   private static final String MESSAGE_LIMIT = "max.message.bytes";
-  private static final int CONNECT_MILLIS = 3_000;
-  private static final int ANSWER_MILLIS = 10_000;
+
+  static final int ANSWER_MILLIS = 10_000;
 
   private final Clients clients;
   private final Admin admin;
 
-  private Topics(Clients clients) {
+  private Topics(Clients clients, Admin admin) {
     this.clients = clients;
-    this.admin = Admin.create(clients.admin());
+    this.admin = admin;
   }
 
   /** Checks the settings, and that a broker answers. */
   public static Topics connect(Clients clients) {
-    List<String> servers = clients.check();
-    String address = String.join(",", servers);
-    requireListener(servers);
-    Topics topics;
-    try {
-      topics = new Topics(clients);
-    } catch (KafkaException e) {
-      throw new SettingsException("kafka: " + withoutSecrets(e));
-    }
-    try {
-      get(
-          topics
-              .admin
-              .describeCluster(new DescribeClusterOptions().timeoutMs(ANSWER_MILLIS))
-              .nodes());
-      return topics;
-    } catch (DataException e) {
-      topics.close();
-      throw new DataException(
-          e.getCause() instanceof AuthenticationException refusal
-              ? "cannot log in to Kafka at "
-                  + address
-                  + ": "
-                  + refusal.getMessage()
-                  + ". Check kafka.sasl.* and kafka.ssl.*"
-              : address
-                  + " does not answer as Kafka does; check the port, and kafka.security.protocol");
-    }
+    return new Topics(clients, Connection.open(clients));
   }
 
   /** For a running job, whose settings were checked at its start and whose broker may be away. */
   public static Topics lazily(Clients clients) {
-    return new Topics(clients);
+    return new Topics(clients, Admin.create(clients.admin()));
   }
 
   public boolean exists(String topic) {
@@ -275,54 +236,5 @@ public final class Topics implements AutoCloseable {
       }
       throw e;
     }
-  }
-
-  /** Kafka's clients would try for a minute, and then say only that they timed out. */
-  private static void requireListener(List<String> servers) {
-    List<InetSocketAddress> addresses;
-    try {
-      addresses = ClientUtils.parseAndValidateAddresses(servers, ClientDnsLookup.USE_ALL_DNS_IPS);
-    } catch (ConfigException e) {
-      throw new SettingsException(
-          "'"
-              + String.join(",", servers)
-              + "' is no broker's address; give HOST:PORT with a host that exists");
-    }
-    if (addresses.stream().noneMatch(Topics::listens)) {
-      throw new DataException(
-          "no Kafka broker answers at "
-              + String.join(",", servers)
-              + "; check the address, or start one with 'gristmill broker'");
-    }
-  }
-
-  private static boolean listens(InetSocketAddress address) {
-    try {
-      for (InetAddress host : InetAddress.getAllByName(address.getHostString())) {
-        try (Socket socket = new Socket()) {
-          socket.connect(new InetSocketAddress(host, address.getPort()), CONNECT_MILLIS);
-          return true;
-        } catch (IOException e) {
-          // The host's next address may answer.
-        }
-      }
-      return false;
-    } catch (UnknownHostException e) {
-      return false;
-    }
-  }
-
-  /** Kafka quotes the words of a login setting that it cannot parse, and one is the password. */
-  private static String withoutSecrets(KafkaException failure) {
-    Throwable cause = failure;
-    while (cause.getCause() != null) {
-      cause = cause.getCause();
-    }
-    boolean login =
-        Arrays.stream(cause.getStackTrace())
-            .anyMatch(frame -> frame.getClassName().contains(".Jaas"));
-    return login
-        ? "sasl.jaas.config is missing or cannot be read; expected: MODULE required username=\"...\" password=\"...\";"
-        : "cannot set up the client: " + cause;
   }
 }
