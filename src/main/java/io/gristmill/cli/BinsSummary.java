@@ -1,9 +1,9 @@
 package io.gristmill.cli;
 
 import io.gristmill.binning.BinMapper;
+import io.gristmill.config.Suggestions;
 import io.gristmill.feed.bins.Bins;
 import io.gristmill.feed.bins.FeatureBins;
-import io.gristmill.feed.fit.Outputs;
 import io.gristmill.sample.Kind;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -56,7 +56,7 @@ final class BinsSummary {
   /** The classes, and the features that a model will not see. */
   static void printNotes(Bins bins, PrintWriter out) {
     if (bins.classes().size() > 0) {
-      out.println("Classes from 0: " + Printable.line(Outputs.abridged(bins.classes().names())));
+      out.println("Classes from 0: " + Printable.line(Suggestions.abridged(bins.classes().names())));
     }
     List<String> trivial =
         bins.features().stream()
@@ -66,7 +66,7 @@ final class BinsSummary {
     if (!trivial.isEmpty()) {
       out.println(
           "Always bin 0, as no split leaves min_data_in_leaf rows on each side: "
-              + Printable.line(Outputs.abridged(trivial)));
+              + Printable.line(Suggestions.abridged(trivial)));
     }
   }
 

@@ -51,6 +51,7 @@ final class FeedCommand extends JobCommand {
       out.println(Printable.line("would be rejected: " + each.place() + ": " + each.reason()));
     }
     trial.requireSoundSettings();
+    trial.doubt().ifPresent(doubt -> out.println(Printable.line(doubt)));
     out.println(verdict(trial));
     return 0;
   }

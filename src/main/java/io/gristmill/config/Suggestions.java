@@ -2,6 +2,7 @@ package io.gristmill.config;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,6 +27,13 @@ public final class Suggestions {
                     .collect(
                         Collectors.joining(
                             ", ", "the choices are ", known.size() > MOST_LISTED ? ", ..." : "")));
+  }
+
+  /** The first few of some names, for a message. */
+  public static String abridged(List<String> names) {
+    int shown = Math.min(names.size(), MOST_LISTED);
+    return String.join(", ", names.subList(0, shown))
+        + (shown < names.size() ? " and " + (names.size() - shown) + " more" : "");
   }
 
   /** Whether a name is so near to a known one that it can hardly be meant as it is. */

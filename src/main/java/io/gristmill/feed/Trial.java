@@ -1,9 +1,13 @@
 package io.gristmill.feed;
 
 import io.gristmill.DataException;
+import io.gristmill.config.Suggestions;
 import io.gristmill.feed.batch.RawSample;
+import io.gristmill.feed.settings.InputSettings;
+import io.gristmill.format.Format;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** What a feed would make of some records. Nothing is written. */
 public final class Trial implements Feed.Output {
@@ -15,6 +19,7 @@ public final class Trial implements Feed.Output {
 
   private final List<Rejected> rejected = new ArrayList<>();
   private final List<byte[]> batches = new ArrayList<>();
+  private final Blanks blanks = new Blanks();
   private final FeedPlan plan;
   private final Feed feed;
   private long unknownTargets;
@@ -52,6 +57,20 @@ public final class Trial implements Feed.Output {
     }
   }
 
+  /** A doubt that is no error: JSON and slots may leave a field out, so a wrong name reads too. */
+  public Optional<String> doubt() {
+    InputSettings input = plan.settings().input();
+    Format format = input.layout().format();
+    boolean named = !input.dssm() && (format == Format.JSON || format == Format.SLOT);
+    List<String> names = blanks.names();
+    if (!named || names.isEmpty() || feed.samples() < LEAST_SAMPLES) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "none of the %,d records tried has a value for: %s. Check the spelling and the letter case in the settings"
+            .formatted(feed.samples(), Suggestions.abridged(names)));
+  }
+
   /** The error for settings under which nearly every record is rejected. */
   public static DataException tooManyRejects(long rejected, long samples, String example) {
     return new DataException(
@@ -61,6 +80,7 @@ public final class Trial implements Feed.Output {
 
   @Override
   public void batch(Batch batch) {
+    blanks.add(batch.rows());
     batches.add(batch.toArrow());
     unknownTargets += batch.unknownTargets();
   }

@@ -2,10 +2,12 @@ package io.gristmill.flink;
 
 import io.gristmill.SettingsException;
 import io.gristmill.config.JobSettings;
+import io.gristmill.config.Suggestions;
 import io.gristmill.flink.kafka.Clients;
 import io.gristmill.flink.runs.RunFolder;
 import io.gristmill.flink.runs.RunRecord;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -129,6 +131,13 @@ final class FlinkOptions {
   }
 
   private static void requireAllowed(String key, String value) {
+    // Flink ignores a key that it does not know, and its plugins bring keys of their own.
+    String parallelism = CoreOptions.DEFAULT_PARALLELISM.key();
+    if (!key.equals(parallelism)
+        && (key.equals("parallelism") || Suggestions.isTypo(key, List.of(parallelism)))) {
+      throw new SettingsException(
+          "flink." + key + ": unknown key; did you mean '" + parallelism + "'?");
+    }
     if (key.equals(CheckpointingOptions.CHECKPOINTS_DIRECTORY.key())
         || key.equals("state.checkpoints.dir")) {
       throw new SettingsException("flink." + key + " is not used; give the folder as 'state'");

@@ -129,7 +129,7 @@ public final class Launch {
       topics.createStatusTopic(settings.statusTopic());
       job.outputTopics().forEach(topic -> limits.put(topic, topics.createForOutput(topic, null)));
     }
-    Run run = new Run(settings, env, plan, limits, embedded);
+    Run run = new Run(settings, env, plan, limits, embedded, notes);
     // Status records show that a job of this name has run; another job may share its output topic.
     if (plan.unaccounted() && topics != null && topics.wasEverWritten(settings.statusTopic())) {
       job.outputTopics().stream()

@@ -11,6 +11,7 @@ import io.gristmill.flink.kafka.Transactions;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -25,18 +26,26 @@ public final class Run {
   private final Plan plan;
   private final Map<String, Integer> topicLimits;
   private final boolean embedded;
+  private final Consumer<String> notes;
 
   Run(
       JobSettings job,
       StreamExecutionEnvironment env,
       Plan plan,
       Map<String, Integer> topicLimits,
-      boolean embedded) {
+      boolean embedded,
+      Consumer<String> notes) {
     this.job = job;
     this.env = env;
     this.plan = plan;
     this.topicLimits = topicLimits;
     this.embedded = embedded;
+    this.notes = notes;
+  }
+
+  /** Tells the user who starts the job something that does not stop it. */
+  public void tell(String note) {
+    notes.accept(note);
   }
 
   /** Counts from 1. It stays the same through restarts, and grows when the job starts over. */

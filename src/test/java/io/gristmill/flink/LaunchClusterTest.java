@@ -47,6 +47,8 @@ class LaunchClusterTest {
     "flink.execution.checkpointing.interval=soon, execution.checkpointing.interval",
     "flink.execution.checkpointing.dir=/tmp, give the folder as 'state'",
     "flink.execution.runtime-mode=batch, must be STREAMING",
+    "flink.parallelism=2, did you mean 'parallelism.default'",
+    "flink.paralelism.default=2, did you mean 'parallelism.default'",
     "flink.parallelism.default=1000, from 1 to 720",
     "flink.execution.state-recovery.path=nowhere, no checkpoint or savepoint",
     "kafka.bootstrap.servers=no-port, HOST:PORT",

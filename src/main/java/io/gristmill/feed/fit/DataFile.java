@@ -3,6 +3,7 @@ package io.gristmill.feed.fit;
 import io.gristmill.DataException;
 import io.gristmill.binning.BinParameters;
 import io.gristmill.binning.RowSample;
+import io.gristmill.config.Suggestions;
 import io.gristmill.feed.batch.Origins;
 import io.gristmill.feed.bins.Bins;
 import io.gristmill.feed.bins.ClassLabels;
@@ -95,7 +96,7 @@ public final class DataFile implements Samples {
             .map(Field::name)
             .toList();
     if (!texts.isEmpty()) {
-      notes.add("Read as text categories: " + Outputs.abridged(texts));
+      notes.add("Read as text categories: " + Suggestions.abridged(texts));
     }
     return notes;
   }

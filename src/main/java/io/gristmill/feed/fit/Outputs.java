@@ -31,7 +31,6 @@ import java.util.Set;
 
 /** The files that one command writes. None takes its place until all of them have been written. */
 public final class Outputs {
-  private static final int MOST_NAMES_SHOWN = 12;
 
   /** What a file's extension asks for. */
   public enum Kind {
@@ -198,12 +197,5 @@ public final class Outputs {
                 .formatted(field.name(), field.name()));
       }
     }
-  }
-
-  /** The first few of some names, for a message. */
-  public static String abridged(List<String> names) {
-    int shown = Math.min(names.size(), MOST_NAMES_SHOWN);
-    return String.join(", ", names.subList(0, shown))
-        + (shown < names.size() ? " and " + (names.size() - shown) + " more" : "");
   }
 }

@@ -54,7 +54,9 @@ public final class FeedJob implements Job {
     OutputSettings output = settings.output();
     String folder = output.folder();
     int limit = folder == null ? run.messageLimit(output.topic()) : FolderSink.BATCH_BYTES;
-    trial(limit).requireSoundSettings();
+    Trial trial = trial(limit);
+    trial.requireSoundSettings();
+    trial.doubt().ifPresent(run::tell);
     FeedOperator feed =
         new FeedOperator(run.status("feed"), plan, limit, writer(output), run.rejects());
     FilePlan files = settings.files();

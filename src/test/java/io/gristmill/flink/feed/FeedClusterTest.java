@@ -177,6 +177,23 @@ class FeedClusterTest {
   }
 
   @Test
+  void namesTheFieldsThatNoRecordHas() {
+    publish(0, 30);
+
+    Cli checked = Cli.ok("feed", config, "--check");
+    Cli misspelt =
+        Cli.ok(
+            "feed",
+            config,
+            "--set=features.skus=ids",
+            "--set=fields.weight=W",
+            "--set=input.until=end");
+
+    assertThat(checked.out()).doesNotContain("has a value for");
+    assertThat(misspelt.err()).contains("none of the 30 records tried has a value for: W, skus.");
+  }
+
+  @Test
   void settingsThatRejectEverythingStopTheJobBeforeItWrites() {
     kafka.publish(input, IntStream.range(0, 200).mapToObj(n -> "1 3:" + n).toList());
     Cli result = Cli.run("feed", config);
