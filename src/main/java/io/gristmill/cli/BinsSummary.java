@@ -56,7 +56,8 @@ final class BinsSummary {
   /** The classes, and the features that a model will not see. */
   static void printNotes(Bins bins, PrintWriter out) {
     if (bins.classes().size() > 0) {
-      out.println("Classes from 0: " + Printable.line(Suggestions.abridged(bins.classes().names())));
+      out.println(
+          "Classes from 0: " + Printable.line(Suggestions.abridged(bins.classes().names())));
     }
     List<String> trivial =
         bins.features().stream()
