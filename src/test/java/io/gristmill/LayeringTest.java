@@ -1,6 +1,7 @@
 package io.gristmill;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -38,6 +39,11 @@ class LayeringTest {
         forbid(packages(Stream.of(name)), packages(layer.stream().filter(n -> !n.equals(name))));
       }
     }
+  }
+
+  @Test
+  void noPackagesImportEachOther() {
+    slices().matching("io.gristmill.(**)").should().beFreeOfCycles().check(CLASSES);
   }
 
   @Test

@@ -3,7 +3,7 @@ package io.gristmill.dashboard;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.gristmill.flink.kafka.Records;
-import io.gristmill.monitor.ScoreRecord;
+import io.gristmill.monitor.window.ScoreRecord;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;

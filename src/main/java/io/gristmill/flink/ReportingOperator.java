@@ -16,9 +16,11 @@ import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.common.typeutils.base.MapSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +48,24 @@ public abstract class ReportingOperator<OUT> extends AbstractStreamOperator<OUT>
 
   /** The counter of this name, which holds its count from before a restart. Keep it in a field. */
   protected final Counter counter(String name) {
-    return counters.computeIfAbsent(name, getMetricGroup().addGroup("gristmill")::counter);
+    return counters.computeIfAbsent(name, ownMetrics()::counter);
+  }
+
+  /** The group of Gristmill's own metrics. */
+  protected final MetricGroup ownMetrics() {
+    return getMetricGroup().addGroup("gristmill");
+  }
+
+  protected final long wallClock() {
+    return getProcessingTimeService().getCurrentProcessingTime();
+  }
+
+  /**
+   * Does some work again and again, on the task's thread. Pauses lie between the turns, since a
+   * fixed rate would make up for a stall with a burst.
+   */
+  protected final void repeat(Duration pause, ThrowingRunnable<IOException> work) {
+    repeatFrom(wallClock() + pause.toMillis(), pause, work);
   }
 
   /** Adds fields to the status record. This runs on the task's thread. */
@@ -73,7 +92,7 @@ public abstract class ReportingOperator<OUT> extends AbstractStreamOperator<OUT>
       int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
       writer = new StatusWriter(status.job(), status.operator() + "/" + subtask);
     }
-    reportAt(0);
+    repeatFrom(0, PERIOD, () -> report(true));
   }
 
   @Override
@@ -102,15 +121,14 @@ public abstract class ReportingOperator<OUT> extends AbstractStreamOperator<OUT>
     }
   }
 
-  /** Not at a fixed rate, which would make up for a stall with a burst of records. */
-  private void reportAt(long time) {
+  private void repeatFrom(long time, Duration pause, ThrowingRunnable<IOException> work) {
     var unused =
         getProcessingTimeService()
             .registerTimer(
                 time,
-                ignored -> {
-                  report(true);
-                  reportAt(System.currentTimeMillis() + PERIOD.toMillis());
+                due -> {
+                  Failures.guard(work);
+                  repeat(pause, work);
                 });
   }
 

@@ -84,7 +84,7 @@ final class RunKeeper extends ReportingOperator<Void>
     super.open();
     if (!record.inputs().isEmpty()) {
       lag = new LagWatcher(job, record.inputs());
-      getMetricGroup().addGroup("gristmill").gauge("lag", lag::total);
+      ownMetrics().gauge("lag", lag::total);
     }
   }
 

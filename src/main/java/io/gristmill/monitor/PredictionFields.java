@@ -19,7 +19,7 @@ public record PredictionFields(
       new PredictionFields("model", "gold", "predicted", null, null);
 
   /** Reads the {@code fields} section of a job's settings. */
-  public static PredictionFields read(Section fields) {
+  static PredictionFields read(Section fields) {
     fields.allow("model", "gold", "predicted", "id", "time");
     PredictionFields names =
         new PredictionFields(

@@ -13,6 +13,7 @@ import io.gristmill.flink.ReportingOperator;
 import io.gristmill.flink.Status;
 import io.gristmill.store.Version;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,7 +26,6 @@ import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,8 +35,8 @@ import org.jspecify.annotations.Nullable;
 final class FeedOperator extends ReportingOperator<Outgoing>
     implements OneInputStreamOperator<Message, Outgoing>, BoundedOneInput, Feed.Output {
   private static final long serialVersionUID = 1L;
-  private static final long TICK_MILLIS = 50;
-  private static final long HEALTH_MILLIS = 1000;
+  private static final Duration TICK = Duration.ofMillis(50);
+  private static final Duration HEALTH_PERIOD = Duration.ofSeconds(1);
 
   private static final Comparator<RawSample> ARRIVAL =
       Comparator.comparingInt(RawSample::epoch)
@@ -99,11 +99,11 @@ final class FeedOperator extends ReportingOperator<Outgoing>
   public void open() throws Exception {
     int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
     feed = Failures.guarded(() -> new Feed(plan, messageLimit, subtask, this));
-    drift = new DriftReport(getMetricGroup().addGroup("gristmill"));
+    drift = new DriftReport(ownMetrics());
     watch = new RejectWatch(plan.settings().input(), getRuntimeContext());
     super.open();
-    every(TICK_MILLIS, this::tick);
-    every(HEALTH_MILLIS, this::checkHealth);
+    repeat(TICK, this::tick);
+    repeat(HEALTH_PERIOD, this::checkHealth);
   }
 
   @Override
@@ -204,17 +204,6 @@ final class FeedOperator extends ReportingOperator<Outgoing>
 
   private void send(Outgoing record) {
     output.collect(new StreamRecord<>(record));
-  }
-
-  private void every(long millis, ThrowingRunnable<IOException> work) {
-    var unused =
-        getProcessingTimeService()
-            .registerTimer(
-                System.currentTimeMillis() + millis,
-                time -> {
-                  Failures.guard(work);
-                  every(millis, work);
-                });
   }
 
   private static void describe(String name, @Nullable Version version, JsonGenerator json)

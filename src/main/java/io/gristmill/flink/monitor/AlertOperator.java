@@ -53,7 +53,7 @@ final class AlertOperator extends MonitorOperator<Reading, Outgoing> {
     super.open();
     alerts = new Alerts(settings.alerts(), settings.timing(), state, this::write, wallClock());
     firing = alerts.firing();
-    getMetricGroup().addGroup("gristmill").gauge("alerts_firing", () -> firing);
+    ownMetrics().gauge("alerts_firing", () -> firing);
   }
 
   @Override

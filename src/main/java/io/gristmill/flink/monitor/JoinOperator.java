@@ -66,7 +66,7 @@ final class JoinOperator extends MonitorOperator<Arrival, Update>
             updates,
             event -> Objects.requireNonNull(counters.get(event)).inc());
     rejected = counter("rejected");
-    repeat(Duration.ofSeconds(1), now -> flush());
+    repeat(Duration.ofSeconds(1), this::flush);
   }
 
   @Override

@@ -2,7 +2,6 @@ package io.gristmill.flink.monitor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.net.URLDecoder;
 import java.util.HexFormat;
 
 /**
@@ -10,7 +9,7 @@ import java.util.HexFormat;
  * {@code [A-Za-z0-9_:]} into an underscore, so that {@code v1.2} and {@code v1-2} would be one
  * series. Here each such byte, and the colon, is a colon and two hex digits: {@code v1:2E2}.
  */
-public final class MetricLabels {
+final class MetricLabels {
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
   private MetricLabels() {}
@@ -25,10 +24,5 @@ public final class MetricLabels {
       }
     }
     return label.toString();
-  }
-
-  /** The name that a label of a model, window or type stands for. */
-  public static String unescape(String label) {
-    return URLDecoder.decode(label.replace(':', '%'), UTF_8);
   }
 }

@@ -4,8 +4,6 @@ import io.gristmill.flink.Outgoing;
 import io.gristmill.flink.ReportingOperator;
 import io.gristmill.flink.Status;
 import io.gristmill.monitor.MonitorSettings;
-import java.time.Duration;
-import java.util.function.LongConsumer;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
@@ -40,21 +38,5 @@ abstract class MonitorOperator<IN, OUT> extends ReportingOperator<OUT>
 
   final <T> void emit(OutputTag<T> side, T value) {
     output.collect(side, new StreamRecord<>(value));
-  }
-
-  final long wallClock() {
-    return getProcessingTimeService().getCurrentProcessingTime();
-  }
-
-  /** Gives an action the wall clock again and again, on the task's thread, with pauses between. */
-  final void repeat(Duration pause, LongConsumer action) {
-    var unused =
-        getProcessingTimeService()
-            .registerTimer(
-                wallClock() + pause.toMillis(),
-                due -> {
-                  action.accept(wallClock());
-                  repeat(pause, action);
-                });
   }
 }

@@ -131,8 +131,8 @@ abstract class ReadOperator<OUT> extends MonitorOperator<Message, OUT> {
     emit(REJECTS, rejects.of(kind.topic(settings), message, line, reason));
   }
 
-  private void tick(long wallClock) {
-    now = wallClock;
+  private void tick() {
+    now = wallClock();
     Watermarks.Answer answer = lookout.take();
     if (answer != null) {
       watermarks.hear(answer, now);

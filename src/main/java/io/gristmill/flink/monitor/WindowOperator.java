@@ -73,7 +73,7 @@ final class WindowOperator extends MonitorOperator<Update, Outgoing> {
     super.open();
     late = counter("late");
     overflow = counter("overflow");
-    gauges = new ScoreGauges(getMetricGroup().addGroup("gristmill"));
+    gauges = new ScoreGauges(ownMetrics());
     var storage =
         new KeyedStorage(getKeyedStateBackend(), getKeyedStateStore(), settings.windows());
     scoreboard = new Scoreboard(settings.windows(), storage, this::write);
@@ -82,7 +82,7 @@ final class WindowOperator extends MonitorOperator<Update, Outgoing> {
     // Flink's own watermark starts again from nothing, but what was final must stay so.
     scoreboard.close(settings.timing().finalThrough(watermark));
     if (settings.job().delivery() == Delivery.AT_LEAST_ONCE) {
-      repeat(REFRESH, now -> flush());
+      repeat(REFRESH, this::flush);
     }
   }
 

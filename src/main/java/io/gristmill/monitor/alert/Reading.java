@@ -2,8 +2,8 @@ package io.gristmill.monitor.alert;
 
 import io.gristmill.chunk.Counts;
 import io.gristmill.chunk.Interval;
-import io.gristmill.monitor.ScoreRecord;
 import io.gristmill.monitor.window.Score;
+import io.gristmill.monitor.window.ScoreRecord;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

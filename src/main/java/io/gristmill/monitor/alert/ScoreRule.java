@@ -1,8 +1,9 @@
 package io.gristmill.monitor.alert;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.gristmill.monitor.ScoreRecord;
+import io.gristmill.format.JsonOutput;
 import io.gristmill.monitor.window.Score;
+import io.gristmill.monitor.window.ScoreRecord;
 import io.gristmill.monitor.window.Window;
 import java.io.IOException;
 import java.time.Instant;
@@ -32,7 +33,7 @@ sealed interface ScoreRule extends Rule permits F1Below, WorseThan {
   }
 
   /** Turns the verdict over. The comparison ends the message, as in "below 0.8". */
-  default Alert flip(Verdict verdict, Reading reading, String comparison, ScoreRecord.Fields more) {
+  default Alert flip(Verdict verdict, Reading reading, String comparison, JsonOutput.Part more) {
     verdict.flip(reading.end());
     String message =
         String.format(

@@ -1,7 +1,7 @@
 package io.gristmill.monitor.score;
 
 import io.gristmill.chunk.Counts;
-import io.gristmill.monitor.ScoreRecord;
+import io.gristmill.monitor.window.ScoreRecord;
 
 /** One model's totals over a file. */
 public final class ModelScore {

@@ -1,7 +1,6 @@
 package io.gristmill.monitor.window;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.gristmill.monitor.ScoreRecord;
 import java.io.IOException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -41,7 +41,7 @@ public final class Sums {
   }
 
   /** How many predictions there are. Gold that comes later does not change it. */
-  public long predictions() {
+  long predictions() {
     return counts.sequences() + unlabelled;
   }
 

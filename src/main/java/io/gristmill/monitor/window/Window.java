@@ -2,7 +2,6 @@ package io.gristmill.monitor.window;
 
 import io.gristmill.config.Section;
 import io.gristmill.config.Times;
-import io.gristmill.monitor.ScoreRecord;
 import java.io.Serializable;
 import java.math.BigInteger;
 import java.time.Duration;

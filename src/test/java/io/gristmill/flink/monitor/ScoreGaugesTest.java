@@ -1,5 +1,6 @@
 package io.gristmill.flink.monitor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gristmill.chunk.ChunkCounter;
@@ -7,6 +8,7 @@ import io.gristmill.chunk.ChunkSettings;
 import io.gristmill.monitor.window.Score;
 import io.gristmill.monitor.window.Sums;
 import io.gristmill.monitor.window.Window;
+import java.net.URLDecoder;
 import java.util.List;
 import org.apache.flink.metrics.testutils.MetricListener;
 import org.junit.jupiter.api.Test;
@@ -53,7 +55,8 @@ class ScoreGaugesTest {
             .toList();
 
     assertThat(labels).doesNotHaveDuplicates().startsWith("v1:2E2", "v1:2D2", "v1_2");
-    assertThat(labels.stream().map(MetricLabels::unescape)).isEqualTo(names);
+    assertThat(labels.stream().map(label -> URLDecoder.decode(label.replace(':', '%'), UTF_8)))
+        .isEqualTo(names);
   }
 
   private void show(long end, boolean trailing, List<String> gold, List<String> predicted) {

@@ -1,15 +1,12 @@
-package io.gristmill.monitor;
+package io.gristmill.monitor.window;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.gristmill.chunk.Average;
 import io.gristmill.chunk.Counts;
 import io.gristmill.chunk.Interval;
 import io.gristmill.chunk.Tally;
-import java.io.ByteArrayOutputStream;
+import io.gristmill.format.JsonOutput;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,31 +15,17 @@ public final class ScoreRecord {
   /** The name of the window that holds everything. */
   public static final String TOTAL = "total";
 
-  private static final JsonFactory JSON =
-      JsonFactory.builder().enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER).build();
-
   private ScoreRecord() {}
 
-  /** Writes more fields into the open record. */
-  @FunctionalInterface
-  public interface Fields {
-    void writeTo(JsonGenerator json) throws IOException;
-  }
-
   /** The record, in UTF-8: the model, the window, the caller's fields, and then the scores. */
-  public static byte[] of(String model, String window, Fields more, Counts counts) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream(2048);
-    try (JsonGenerator json = JSON.createGenerator(out)) {
-      json.writeStartObject();
-      json.writeStringField("model", model);
-      json.writeStringField("window", window);
-      more.writeTo(json);
-      writeScores(json, counts);
-      json.writeEndObject();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return out.toByteArray();
+  public static byte[] of(String model, String window, JsonOutput.Part more, Counts counts) {
+    return JsonOutput.object(
+        json -> {
+          json.writeStringField("model", model);
+          json.writeStringField("window", window);
+          more.writeTo(json);
+          writeScores(json, counts);
+        });
   }
 
   /** Writes an interval as {@code [low, high]}, or null. */
@@ -56,8 +39,7 @@ public final class ScoreRecord {
     }
   }
 
-  /** Writes a ratio, or null. */
-  public static void writeRatio(JsonGenerator json, String name, @Nullable Double ratio)
+  private static void writeRatio(JsonGenerator json, String name, @Nullable Double ratio)
       throws IOException {
     if (ratio == null) {
       json.writeNullField(name);
