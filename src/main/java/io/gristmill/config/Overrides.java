@@ -33,7 +33,15 @@ final class Overrides {
     Object value = nested ? Yaml.parse("--set " + key, text.getBytes(UTF_8)) : text;
     Map<?, ?> changed = with(settings, key, value, false);
     String replaced = REPLACED.get(key);
-    return replaced == null || text.isEmpty() ? changed : with(changed, replaced, "", false);
+    return replaced != null && !text.isEmpty() && has(changed, replaced)
+        ? with(changed, replaced, "", false)
+        : changed;
+  }
+
+  private static boolean has(Map<?, ?> settings, String key) {
+    int dot = key.indexOf('.');
+    return settings.get(key.substring(0, dot)) instanceof Map<?, ?> section
+        && section.containsKey(key.substring(dot + 1));
   }
 
   private static Map<?, ?> with(Map<?, ?> section, String key, Object value, boolean wholeKey) {

@@ -29,6 +29,14 @@ class MonitorSettingsTest {
   }
 
   @Test
+  void topicsCanBeOverridden() throws IOException {
+    MonitorSettings settings = example("input.topic=in", "output.topic=out");
+
+    assertThat(settings.input().topic()).isEqualTo("in");
+    assertThat(settings.outputTopic()).isEqualTo("out");
+  }
+
+  @Test
   void goldIsReadAsFarAsItCanBelongToThePredictions() throws IOException {
     MonitorSettings settings =
         example("gold={topic: gold, wait: 1h}", "input.from=1700003600", "input.until=1700009000");
