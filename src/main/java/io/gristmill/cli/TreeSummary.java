@@ -2,6 +2,7 @@ package io.gristmill.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.gristmill.store.LocalFiles;
 import io.gristmill.tree.TreeIndex;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -15,8 +16,8 @@ final class TreeSummary {
 
   /** The format has no signature, and a broken tree should get the tree reader's message too. */
   static boolean recognises(Path file, byte[] head) {
-    String name = file.toString().toLowerCase(Locale.ROOT);
-    return TreeIndex.looksLikeTree(head) || name.endsWith(".pb") || name.endsWith(".pb.gz");
+    String name = LocalFiles.unpackedName(file.toString()).toLowerCase(Locale.ROOT);
+    return TreeIndex.looksLikeTree(head) || name.endsWith(".pb");
   }
 
   static void print(Path file, PrintWriter out) throws IOException {

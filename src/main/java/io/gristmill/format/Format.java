@@ -1,6 +1,7 @@
 package io.gristmill.format;
 
 import io.gristmill.sample.Schema;
+import io.gristmill.store.LocalFiles;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -22,8 +23,7 @@ public enum Format {
 
   /** The format that a file's extension names, {@code .gz} aside. */
   public static Optional<Format> ofFile(String file) {
-    String name = file.toLowerCase(Locale.ROOT);
-    String plain = name.endsWith(".gz") ? name.substring(0, name.length() - 3) : name;
+    String plain = LocalFiles.unpackedName(file);
     int dot = plain.lastIndexOf('.');
     return dot < 0 ? Optional.empty() : find(plain.substring(dot + 1));
   }

@@ -58,6 +58,11 @@ public final class LocalFiles {
     return isPacked(name) ? Gunzip.open(name, in, BUFFER_BYTES) : in;
   }
 
+  /** A name without its {@code .gz}. */
+  public static String unpackedName(String name) {
+    return isPacked(name) ? name.substring(0, name.length() - ".gz".length()) : name;
+  }
+
   public static boolean isPacked(String name) {
     return name.toLowerCase(Locale.ROOT).endsWith(".gz");
   }

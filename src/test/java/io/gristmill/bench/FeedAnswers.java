@@ -6,12 +6,9 @@ import io.gristmill.format.arrow.ArrowBatch;
 import io.gristmill.format.arrow.ArrowReader;
 import io.gristmill.testing.TestKafka;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.assertj.core.api.ThrowingConsumer;
 
 /** Sums up a feed's whole output, so that ours and the plain job's can be compared. */
 final class FeedAnswers {
@@ -20,15 +17,10 @@ final class FeedAnswers {
   private long rows;
   private long sum;
 
-  private interface Reader {
-    void read(byte[] message) throws IOException;
-  }
-
   private FeedAnswers() {}
 
   /** The number of rows, and the sum of every value in the named columns. */
-  static List<Long> ofBatches(TestKafka kafka, String topic, List<String> columns)
-      throws IOException {
+  static List<Long> ofBatches(TestKafka kafka, String topic, List<String> columns) {
     FeedAnswers answers = new FeedAnswers();
     return answers.over(
         kafka,
@@ -44,7 +36,7 @@ final class FeedAnswers {
   }
 
   /** The same for the plain job's bins and, if it has them, history nodes. */
-  static List<Long> ofRecords(TestKafka kafka, String topic) throws IOException {
+  static List<Long> ofRecords(TestKafka kafka, String topic) {
     FeedAnswers answers = new FeedAnswers();
     return answers.over(
         kafka,
@@ -65,17 +57,8 @@ final class FeedAnswers {
     }
   }
 
-  /** A message at a time, since the output need not fit in memory. */
-  private List<Long> over(TestKafka kafka, String topic, Reader reader) throws IOException {
-    try (KafkaConsumer<byte[], byte[]> consumer = kafka.consumer(topic)) {
-      var ends = consumer.endOffsets(consumer.assignment());
-      while (ends.entrySet().stream()
-          .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
-          reader.read(record.value());
-        }
-      }
-    }
+  private List<Long> over(TestKafka kafka, String topic, ThrowingConsumer<byte[]> reader) {
+    kafka.forEach(topic, record -> reader.accept(record.value()));
     return List.of(rows, sum);
   }
 }

@@ -22,6 +22,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.assertj.core.api.ThrowingConsumer;
 
 /** Fills and reads topics as a user's own programs would, with nothing of Gristmill between. */
 public record TestKafka(Map<String, String> settings) {
@@ -117,14 +118,19 @@ public record TestKafka(Map<String, String> settings) {
   /** Every record that is committed now; none if the topic is missing. */
   public List<ConsumerRecord<byte[], byte[]>> read(String topic) {
     List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+    forEach(topic, records::add);
+    return records;
+  }
+
+  /** As {@link #read}, for a topic that need not fit in memory. */
+  public void forEach(String topic, ThrowingConsumer<ConsumerRecord<byte[], byte[]>> action) {
     try (var consumer = consumer(topic)) {
       Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
       while (ends.entrySet().stream()
           .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-        consumer.poll(Duration.ofMillis(50)).forEach(records::add);
+        consumer.poll(Duration.ofMillis(50)).forEach(action);
       }
     }
-    return records;
   }
 
   public List<String> readText(String topic) {

@@ -130,10 +130,6 @@ public final class Batcher {
     return pool.samples();
   }
 
-  public boolean isEmpty() {
-    return pool.memory() == 0;
-  }
-
   private void makeReady(Unit unit) {
     ready.add(unit);
     readyRows += unit.rows;
