@@ -111,7 +111,7 @@ public final class Intake {
     return new Side.Prediction(stamp, predicted, model(), gold, null, false);
   }
 
-  private String model() {
+  String model() {
     return requireNonNullElse(reader.model(), PredictionReader.UNNAMED);
   }
 

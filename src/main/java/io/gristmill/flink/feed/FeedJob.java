@@ -18,6 +18,7 @@ import io.gristmill.flink.files.FileSource;
 import io.gristmill.flink.files.FlinkStore;
 import io.gristmill.flink.files.FolderSink;
 import io.gristmill.flink.kafka.Clients;
+import io.gristmill.flink.kafka.Preview;
 import io.gristmill.flink.kafka.Topics;
 import io.gristmill.store.Store;
 import java.io.IOException;
@@ -98,7 +99,13 @@ public final class FeedJob implements Job {
           (record, file, offset, epoch) -> feed.accept(record, file, offset, 0, epoch),
           () -> feed.samples() < Preview.SAMPLES);
     } else {
-      Preview.read(new Clients(settings().kafka()), inputs().get(0), feed);
+      Preview.read(
+          new Clients(settings().kafka()),
+          inputs().get(0),
+          message ->
+              feed.accept(
+                  message.value(), message.partition(), message.offset(), message.timestamp(), 0),
+          feed::samples);
     }
     feed.finish();
     return trial;

@@ -6,8 +6,11 @@ import io.gristmill.config.TopicRange;
 import io.gristmill.flink.Job;
 import io.gristmill.flink.Outgoing;
 import io.gristmill.flink.Run;
+import io.gristmill.flink.kafka.Clients;
+import io.gristmill.flink.kafka.Preview;
 import io.gristmill.monitor.Intake;
 import io.gristmill.monitor.MonitorSettings;
+import io.gristmill.monitor.Trial;
 import io.gristmill.monitor.join.Arrival;
 import io.gristmill.monitor.window.Update;
 import java.io.IOException;
@@ -79,6 +82,10 @@ public record MonitorJob(MonitorSettings monitor) implements Job {
   public SingleOutputStreamOperator<Outgoing> build(StreamExecutionEnvironment env, Run run) {
     List<SingleOutputStreamOperator<?>> rejecting = new ArrayList<>();
     TopicRange gold = monitor.gold();
+    tryOut(monitor.input(), Intake.Kind.PREDICTION, run);
+    if (gold != null) {
+      tryOut(gold, Intake.Kind.GOLD, run);
+    }
     var updates = gold == null ? count(run) : join(run, gold, rejecting);
     rejecting.add(updates);
 
@@ -98,6 +105,23 @@ public record MonitorJob(MonitorSettings monitor) implements Job {
     }
     run.write(output);
     return windows;
+  }
+
+  /** Bad records must not keep a job from resuming, so only a first start can be refused. */
+  private void tryOut(TopicRange range, Intake.Kind kind, Run run) {
+    Trial trial = new Trial(monitor, kind);
+    long now = System.currentTimeMillis();
+    Preview.read(
+        new Clients(settings().kafka()),
+        range,
+        message ->
+            trial.accept(
+                message.value(), message.partition(), message.offset(), message.timestamp(), now),
+        trial::tried);
+    if (!run.resumes()) {
+      trial.requireSoundSettings();
+    }
+    trial.doubts().forEach(run::tell);
   }
 
   private SingleOutputStreamOperator<Update> count(Run run) {

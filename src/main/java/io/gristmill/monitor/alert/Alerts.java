@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -45,10 +46,7 @@ public final class Alerts {
       }
     }
     baselines =
-        rules.stream()
-            .filter(WorseThan.class::isInstance)
-            .map(rule -> ((WorseThan) rule).baseline())
-            .collect(Collectors.toSet());
+        rules.stream().map(Rule::baseline).filter(Objects::nonNull).collect(Collectors.toSet());
     state.verdicts.entrySet().removeIf(entry -> retire(entry.getKey(), entry.getValue()));
   }
 

@@ -21,6 +21,11 @@ public sealed interface Rule extends Serializable permits ScoreRule, Silent {
   /** The one model that the rule watches; null if it watches all. */
   @Nullable String model();
 
+  /** The model that the watched ones are compared with, if any. */
+  default @Nullable String baseline() {
+    return null;
+  }
+
   /** Whether a score can change what the rule says. */
   boolean needs(Score score);
 

@@ -23,7 +23,7 @@ public record Stamp(long time, long timestamp, int partition, long offset, int l
     return AGE.compare(this, other) > 0;
   }
 
-  String place() {
+  public String place() {
     return "partition " + partition + ", offset " + offset;
   }
 

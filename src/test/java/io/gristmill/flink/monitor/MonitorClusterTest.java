@@ -69,6 +69,10 @@ class MonitorClusterTest {
     Arrays.asList(future, unequal, null).forEach(record -> send(predictions, 0, record));
     publish();
 
+    Cli mistaken = Cli.run("monitor", config, "--set", "fields.time=when");
+    assertThat(mistaken.status()).isEqualTo(1);
+    assertThat(mistaken.err()).contains("the settings fit none of", "the record has no 'when'");
+
     Cli run = Cli.ok("monitor", config, "--set", "input.until=end");
 
     assertThat(run.out()).contains("602 predictions", "4 rejected");

@@ -1,36 +1,39 @@
-package io.gristmill.flink.feed;
+package io.gristmill.flink.kafka;
 
 import io.gristmill.config.TopicRange;
-import io.gristmill.feed.Feed;
-import io.gristmill.flink.kafka.Clients;
-import io.gristmill.flink.kafka.SpanReader;
 import io.gristmill.flink.kafka.SpanReader.Span;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** Gives a feed the first and the last few records of a topic's range, to try the settings on. */
-final class Preview {
-  static final int SAMPLES = 1000;
+/** Reads the first and the last few records of a topic's range, to try a job's settings on. */
+public final class Preview {
+  public static final int SAMPLES = 1000;
   private static final int MOST_PARTITIONS = 16;
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 
   private Preview() {}
 
-  static void read(Clients clients, TopicRange range, Feed feed) {
+  /** A message may hold many samples, so {@code samples} tells how many there have been. */
+  public static void read(
+      Clients clients,
+      TopicRange range,
+      Consumer<ConsumerRecord<byte[], byte[]>> messages,
+      LongSupplier samples) {
     try (SpanReader topic = new SpanReader(clients, range)) {
       Instant deadline = Instant.now().plus(PATIENCE);
       List<Span> spans = topic.spans().stream().limit(MOST_PARTITIONS).toList();
       for (Span span : spans) {
         int share = SAMPLES / 2 / spans.size();
         for (Span end : endsOf(span, share)) {
-          long enough = feed.samples() + share;
+          long enough = samples.getAsLong() + share;
           topic.read(
               end,
-              record ->
-                  feed.accept(
-                      record.value(), record.partition(), record.offset(), record.timestamp(), 0),
-              () -> feed.samples() < enough && Instant.now().isBefore(deadline));
+              messages,
+              () -> samples.getAsLong() < enough && Instant.now().isBefore(deadline));
         }
       }
     }
