@@ -78,7 +78,7 @@ public record FeedPlan(
 
   private static ClassLabels classes(@Nullable String mapping, Store store) throws IOException {
     try {
-      return mapping == null ? ClassLabels.NONE : ClassLabels.read(mapping, store.read(mapping));
+      return mapping == null ? ClassLabels.NONE : ClassLabels.read(store, mapping);
     } catch (NoSuchFileException e) {
       throw new SettingsException(
           "labels.mapping: "

@@ -213,6 +213,19 @@ class BinsCommandTest {
   }
 
   @Test
+  void aJsonArrayOnOneLineFitsAsItsLinesDo() throws IOException {
+    List<String> records =
+        IntStream.range(0, 80).mapToObj("{\"label\": 1, \"price\": %d}"::formatted).toList();
+    Files.write(folder.resolve("lines.jsonl"), records);
+    Files.writeString(folder.resolve("array.json"), records.toString());
+
+    ok("fit @lines.jsonl -o @lines.bin");
+    ok("fit @array.json -o @array.bin");
+
+    assertThat(folder.resolve("array.bin")).hasSameBinaryContentAs(folder.resolve("lines.bin"));
+  }
+
+  @Test
   void applyFindsColumnsByNameOrElseByOrder() throws IOException {
     shop("train.csv", 0, 200);
     write("moved.tsv", "Brand\tclicked\tprice\n", 1, n -> "zeta\t1\t1.5");

@@ -7,6 +7,7 @@ import io.gristmill.config.Section;
 import io.gristmill.feed.batch.RawSample;
 import io.gristmill.feed.bins.Bins;
 import io.gristmill.feed.settings.FeedSettings;
+import io.gristmill.store.LocalFiles;
 import io.gristmill.store.Store;
 import io.gristmill.testing.Batches;
 import io.gristmill.testing.Cli;
@@ -181,10 +182,11 @@ class FeedTest implements Feed.Output {
 
   @Test
   void classesGetTheirLinesNumberAndDoublesTheirWidth() throws IOException {
-    Files.writeString(folder.resolve("topics.txt"), "sport\npolitics\n");
+    LocalFiles.write(
+        folder.resolve("topics.gz"), out -> out.write("sport\npolitics\n".getBytes(UTF_8)));
     Feed feed =
         feed(
-            "fields: {label: topic}\nlabels: {mapping: topics.txt}\nfeatures: {x: number}\nprecision: double");
+            "fields: {label: topic}\nlabels: {mapping: topics.gz}\nfeatures: {x: number}\nprecision: double");
     List<Map<String, Object>> rows =
         run(feed, "{\"topic\":\"art\",\"x\":1}", "{\"topic\":\"politics\",\"x\":0.1}");
     assertThat(rows)

@@ -51,7 +51,7 @@ public final class Binner {
   }
 
   /** The fitted bins of a binned column. */
-  public FeatureBins feature(int column) {
+  FeatureBins feature(int column) {
     return Objects.requireNonNull(features[column], "this column is not binned");
   }
 

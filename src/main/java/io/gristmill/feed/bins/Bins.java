@@ -14,7 +14,6 @@ import io.gristmill.sample.Schema;
 import io.gristmill.store.LocalFiles;
 import io.gristmill.store.Version;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -72,9 +71,7 @@ public final class Bins {
 
   /** Reads and checks a bins file, packed or not. */
   public static Bins read(Path file) throws IOException {
-    try (InputStream in = LocalFiles.open(file)) {
-      return read(file.toString(), in.readAllBytes());
-    }
+    return read(file.toString(), LocalFiles.read(file));
   }
 
   /**

@@ -6,6 +6,9 @@ import io.gristmill.DataException;
 import io.gristmill.format.BadRecord;
 import io.gristmill.sample.TextColumn;
 import io.gristmill.sample.Words;
+import io.gristmill.store.Store;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -35,7 +38,14 @@ public final class ClassLabels implements Serializable {
     this.numbers = Words.of(names);
   }
 
-  /** Reads a mapping file. The name is for messages. */
+  /** Reads a mapping file, packed or not. */
+  public static ClassLabels read(Store store, String file) throws IOException {
+    try (InputStream in = store.openUnpacked(file)) {
+      return read(file, in.readAllBytes());
+    }
+  }
+
+  /** Reads the content of a mapping file. The name is for messages. */
   public static ClassLabels read(String file, byte[] content) {
     String text = new String(content, UTF_8).replace("\ufeff", "");
     List<String> names = text.stripTrailing().lines().map(String::strip).toList();

@@ -87,7 +87,7 @@ public final class Drift {
   }
 
   /** How many rows the readings rest on. */
-  public int recentRows() {
+  int recentRows() {
     return newerRows + olderRows;
   }
 

@@ -102,7 +102,7 @@ public final class FeatureBins {
   }
 
   /** The name of one of its columns for people, such as {@code price} or {@code terms[17]}. */
-  public String nameOf(int index) {
+  String nameOf(int index) {
     return isSparse() ? name() + "[" + index + "]" : name();
   }
 

@@ -2,6 +2,7 @@ package io.gristmill.feed.fit;
 
 import io.gristmill.format.BadRecord;
 import io.gristmill.format.Block;
+import io.gristmill.format.JsonRecords;
 import io.gristmill.format.JsonScanner;
 import io.gristmill.format.Layout;
 import io.gristmill.format.SampleFile;
@@ -13,6 +14,7 @@ import io.gristmill.sample.Schema;
 import io.gristmill.sample.TextColumn;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,12 +80,14 @@ final class Census {
     Census census = new Census();
     SampleReader reader = file.reader(new Schema(List.of()));
     JsonScanner json = new JsonScanner();
+    JsonRecords objects = new JsonRecords();
     Block block = file.next();
     for (int blocks = 1; block != null && blocks <= MOST_BLOCKS; blocks++) {
       for (int record = 0; record < block.size(); record++) {
-        if (reader.holdsSample(block.bytes(), block.start(record), block.end(record))) {
-          block.read(record, reader, new Rows(new Schema(List.of())));
-          json.reset(block.bytes(), block.start(record), block.end(record));
+        block.read(record, reader, new Rows(new Schema(List.of())));
+        byte[] text = Arrays.copyOfRange(block.bytes(), block.start(record), block.end(record));
+        for (objects.reset(text); objects.next(); ) {
+          json.reset(text, objects.from(), objects.to());
           census.countObject(json, "");
         }
       }

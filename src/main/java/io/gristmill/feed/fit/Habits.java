@@ -66,10 +66,10 @@ final class Habits {
         case LIBSVM -> habits.libSvm(file);
         case CSV, TSV -> habits.table(file);
         case JSON -> habits.json(file);
-        case SLOT ->
+        default ->
             throw new SettingsException(
-                "slot records do not say which slots are numbers; name %s under input.files in a feed's settings, and fit on those"
-                    .formatted(source.path()));
+                "%s records do not say which fields are numbers; name %s under input.files in a feed's settings, and fit on those"
+                    .formatted(file.layout().format(), source.path()));
       };
     }
   }

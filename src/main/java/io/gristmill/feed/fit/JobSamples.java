@@ -18,7 +18,6 @@ import io.gristmill.format.SampleReader;
 import io.gristmill.sample.Role;
 import io.gristmill.sample.Rows;
 import io.gristmill.sample.Schema;
-import io.gristmill.store.LocalFiles;
 import io.gristmill.store.Store;
 import java.io.IOException;
 import java.util.List;
@@ -152,8 +151,7 @@ public final class JobSamples implements Samples {
       return given;
     }
     String first = settings.source(0);
-    try (SampleFile file =
-        SampleFile.open(first, LocalFiles.unpacked(first, store.open(first)), given, schema())) {
+    try (SampleFile file = SampleFile.open(first, store.openUnpacked(first), given, schema())) {
       return file.layout();
     }
   }

@@ -40,9 +40,9 @@ public final class Outputs {
 
     /** The kind that a name ends in, {@code .gz} aside. */
     public static Optional<Kind> of(Path file) {
-      String name = file.toString().toLowerCase(Locale.ROOT);
+      String name = LocalFiles.unpackedName(file.toString()).toLowerCase(Locale.ROOT);
       for (Kind kind : values()) {
-        if (name.endsWith(kind.ending()) || name.endsWith(kind.ending() + ".gz")) {
+        if (name.endsWith(kind.ending())) {
           return Optional.of(kind);
         }
       }

@@ -97,7 +97,7 @@ public final class JobInput implements AutoCloseable {
       return ClassLabels.NONE;
     }
     try {
-      return ClassLabels.read(mapping, store.read(mapping));
+      return ClassLabels.read(store, mapping);
     } catch (NoSuchFileException e) {
       mappingToWrite =
           store
