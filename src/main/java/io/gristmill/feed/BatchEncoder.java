@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Lays out batches as the Arrow streams that trainers read. It belongs to one thread. */
@@ -35,17 +36,17 @@ public final class BatchEncoder {
 
   /** For rows that this binner bins, with no tree. */
   public BatchEncoder(Schema schema, Binner binner, ClassLabels classes) {
-    this(schema, ArrowType.FLOAT32, binner, classes, null, 0);
+    this(schema, Set.of(), binner, classes, null, 0);
   }
 
   BatchEncoder(
       Schema schema,
-      ArrowType valueType,
+      Set<String> doubles,
       @Nullable Binner binner,
       ClassLabels classes,
       @Nullable TreeColumns tree,
       int epoch) {
-    this.own = new SampleColumns(schema, valueType, binner, classes);
+    this.own = new SampleColumns(schema, doubles, binner, classes);
     this.tree = tree;
     this.classes = classes;
     int label = schema.indexOf(Role.LABEL);

@@ -11,7 +11,6 @@ import io.gristmill.feed.bins.Drift;
 import io.gristmill.feed.settings.FeedSettings;
 import io.gristmill.format.BadRecord;
 import io.gristmill.format.SampleReader;
-import io.gristmill.format.arrow.ArrowType;
 import io.gristmill.sample.Role;
 import io.gristmill.sample.Rows;
 import io.gristmill.store.Version;
@@ -69,12 +68,9 @@ final class Lane implements Batcher.Output {
             ? null
             : new TreeColumns(
                 settings.tree(), TREES.get(key.tree(), plan.store()), key.tree().id(), key.epoch());
-    ArrowType valueType =
-        settings.precision() == FeedSettings.Precision.DOUBLE
-            ? ArrowType.FLOAT64
-            : ArrowType.FLOAT32;
     this.encoder =
-        new BatchEncoder(plan.schema(), valueType, binner, plan.classes(), tree, key.epoch());
+        new BatchEncoder(
+            plan.schema(), settings.doubles(), binner, plan.classes(), tree, key.epoch());
     this.forDatasets = settings.output().writesDatasets();
     this.mayHaveGroup = plan.schema().indexOf(Role.GROUP) >= 0;
     if (encoder.overhead() >= messageLimit) {

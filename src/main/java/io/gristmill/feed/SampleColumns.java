@@ -15,13 +15,14 @@ import io.gristmill.sample.TextColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The Arrow columns of a sample's own fields: which there are, their types, and their sizes. */
 final class SampleColumns {
-  private final ArrowType valueType;
+  private final Set<String> doubles;
   private final @Nullable Binner binner;
   private final ClassLabels classes;
   private final List<ArrowColumn> columns = new ArrayList<>();
@@ -41,8 +42,8 @@ final class SampleColumns {
   /** Holds one column of class numbers or buckets at a time, while it is copied. */
   private int[] numbered = new int[0];
 
-  SampleColumns(Schema schema, ArrowType valueType, @Nullable Binner binner, ClassLabels classes) {
-    this.valueType = valueType;
+  SampleColumns(Schema schema, Set<String> doubles, @Nullable Binner binner, ClassLabels classes) {
+    this.doubles = doubles;
     this.binner = binner;
     this.classes = classes;
     this.rows = new Rows(new Schema(List.of()));
@@ -99,10 +100,9 @@ final class SampleColumns {
       return binned(name, binner, column);
     }
     if (field.kind() == Kind.NUMBER) {
-      ArrowType type = field.role() == Role.FEATURE ? valueType : ArrowType.FLOAT32;
       // One more byte covers the bit that marks a null.
       fixedBytes++;
-      return ArrowColumn.doubles(name, type, () -> rows.numbers(column).values());
+      return ArrowColumn.doubles(name, valueType(name), () -> rows.numbers(column).values());
     }
     if (field.role() == Role.LABEL) {
       sizes.add(entry(name, classes.size()));
@@ -119,7 +119,8 @@ final class SampleColumns {
     ArrowColumn values =
         binner != null && binner.isBinned(column)
             ? binned(name + ".bin", binner, column)
-            : ArrowColumn.doubles(name + ".value", valueType, () -> rows.sparse(column).values());
+            : ArrowColumn.doubles(
+                name + ".value", valueType(name), () -> rows.sparse(column).values());
     addList(
         ArrowColumn.ints(name + ".index", ArrowType.INT32, () -> rows.sparse(column).indices()),
         offsets);
@@ -128,6 +129,10 @@ final class SampleColumns {
     if (field.dim() > 0) {
       dims.add(entry(name, field.dim()));
     }
+  }
+
+  private ArrowType valueType(String name) {
+    return doubles.contains(name) ? ArrowType.FLOAT64 : ArrowType.FLOAT32;
   }
 
   private ArrowColumn binned(String name, Binner bins, int column) {

@@ -2,6 +2,7 @@ package io.gristmill.format;
 
 import io.gristmill.DataException;
 import io.gristmill.SettingsException;
+import io.gristmill.config.Suggestions;
 import io.gristmill.sample.Field;
 import io.gristmill.sample.Kind;
 import io.gristmill.sample.Role;
@@ -104,11 +105,19 @@ public final class SampleFile implements Closeable {
       if (layout.format().isTable() && columns().isEmpty()) {
         throw new DataException(stream.name() + " is empty", e);
       }
+      // A first row of text cannot be told from a header.
+      boolean foreign =
+          schema.fields().stream()
+              .noneMatch(field -> Suggestions.isTypo(field.source(), columns()));
+      String headerHint =
+          hasHeader && foreign
+              ? " (if its first row is data, list the columns in input.columns)"
+              : "";
       boolean unnamed = !hasHeader && columns().contains(Header.unnamed(0));
       throw new SettingsException(
           unnamed
               ? stream.name() + " has no header; add one, or list its columns in input.columns"
-              : stream.name() + ": " + e.getMessage(),
+              : stream.name() + ": " + e.getMessage() + headerHint,
           e);
     }
   }

@@ -196,6 +196,16 @@ class FeedTest implements Feed.Output {
   }
 
   @Test
+  void aFeatureMayHaveItsOwnPrecision() throws IOException {
+    Feed feed = feed("features: {x: {kind: number, precision: double}, y: number}");
+
+    assertThat(run(feed, "{\"x\":0.1,\"y\":0.1}").get(0))
+        .containsEntry("x", 0.1)
+        .doesNotContainEntry("y", 0.1)
+        .containsKey("y");
+  }
+
+  @Test
   void negativesFollowTheSampleAndNotItsBatch() throws IOException {
     buildTree();
     String[] purchases =

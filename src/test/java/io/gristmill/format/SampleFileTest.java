@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.gristmill.DataException;
+import io.gristmill.sample.Field;
 import io.gristmill.sample.Kind;
 import io.gristmill.sample.Role;
 import io.gristmill.sample.Rows;
@@ -122,6 +123,14 @@ class SampleFileTest {
     assertThat(Reading.file(CSV, SHOP, "label,price,brand\n")).isEmpty();
     assertThat(Reading.file(CSV, SHOP, "")).isEmpty();
     assertThat(Reading.file(CSV, SHOP, "\n\n")).isEmpty();
+  }
+
+  @Test
+  void saysWhatToDoIfTheFirstRowOfTextIsNoHeader() {
+    Schema pairs = new Schema(List.of(Field.feature("query", Kind.CATEGORY, 0)));
+
+    assertThatThrownBy(() -> open("pairs.tsv", "Who won?\tThe Broncos\n").reader(pairs))
+        .hasMessageContainingAll("no column 'query'", "input.columns");
   }
 
   @Test

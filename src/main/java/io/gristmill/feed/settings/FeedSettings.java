@@ -13,6 +13,7 @@ import io.gristmill.sample.Schema;
 import io.gristmill.store.Store;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Everything in a feed's settings file.
  *
  * @param files the input's files, or null for a topic
+ * @param doubles the features whose values, unless binned, are written as float64
  */
 public record FeedSettings(
     JobSettings job,
@@ -28,19 +30,13 @@ public record FeedSettings(
     @Nullable FilePlan files,
     Schema schema,
     LabelSettings labels,
-    Precision precision,
+    Set<String> doubles,
     @Nullable BinsSettings bins,
     @Nullable TreeSettings tree,
     BatchSettings batch,
     long seed,
     OutputSettings output)
     implements Serializable {
-
-  /** The width of the feature values that are not binned. */
-  public enum Precision {
-    FLOAT,
-    DOUBLE
-  }
 
   /**
    * Reads and checks a file's settings. It reads vocabularies and the input files' heads, but no
@@ -73,7 +69,7 @@ public record FeedSettings(
             files,
             schema,
             labels,
-            root.choice("precision", Precision.FLOAT),
+            SchemaSettings.doubles(root, schema),
             root.has("bins") ? BinsSettings.read(root.section("bins"), schema) : null,
             root.has("tree") ? TreeSettings.read(root.section("tree"), schema, seed) : null,
             BatchSettings.read(root.section("batch"), schema),

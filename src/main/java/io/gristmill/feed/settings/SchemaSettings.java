@@ -10,9 +10,12 @@ import io.gristmill.store.Store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Reads {@code fields} and {@code features} into a schema: label, weight, group, id, features. */
 final class SchemaSettings {
@@ -26,6 +29,11 @@ final class SchemaSettings {
     IDS,
     SPARSE,
     TEXT
+  }
+
+  private enum Precision {
+    FLOAT,
+    DOUBLE
   }
 
   private SchemaSettings() {}
@@ -59,6 +67,24 @@ final class SchemaSettings {
     return new Schema(fields);
   }
 
+  /** The features under {@code precision: double}: their own setting, or else the job's. */
+  static Set<String> doubles(Section root, Schema schema) {
+    Precision usual = root.choice("precision", Precision.FLOAT);
+    Map<String, Precision> own = new HashMap<>();
+    Section features = root.section("features");
+    for (String key : features.keys()) {
+      if (features.isSection(key)) {
+        Precision precision = features.section(key).choice("precision", usual);
+        Ranges.expand(features, key, key).forEach(name -> own.put(name, precision));
+      }
+    }
+    return schema.fields().stream()
+        .filter(field -> field.role() == Role.FEATURE)
+        .map(Field::name)
+        .filter(name -> own.getOrDefault(name, usual) == Precision.DOUBLE)
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
   private static List<Field> roles(Section names, InputSettings input, LabelSettings labels) {
     names.allow("label", "weight", "group", "id");
     List<Field> fields = new ArrayList<>();
@@ -81,7 +107,9 @@ final class SchemaSettings {
   private static Field feature(Section features, String key, Store store) throws IOException {
     boolean detailed = features.isSection(key);
     Section spec =
-        detailed ? features.section(key).allow("kind", "dim", "hash", "vocabulary") : features;
+        detailed
+            ? features.section(key).allow("kind", "dim", "hash", "vocabulary", "precision")
+            : features;
     FeatureKind kind = spec.choice(detailed ? "kind" : key, FeatureKind.class);
     if (kind == FeatureKind.TEXT && (!detailed || spec.has("hash") == spec.has("vocabulary"))) {
       throw features.error(
@@ -92,9 +120,11 @@ final class SchemaSettings {
     }
     String size = kind == FeatureKind.SPARSE ? "dim" : "hash";
     switch (kind) {
-      case NUMBER, IDS -> spec.allow("kind");
-      case CATEGORY, SPARSE -> spec.allow("kind", size);
-      case TEXT -> spec.allow("kind", size, "vocabulary");
+      case IDS -> spec.allow("kind");
+      case NUMBER -> spec.allow("kind", "precision");
+      case CATEGORY -> spec.allow("kind", size);
+      case SPARSE -> spec.allow("kind", size, "precision");
+      case TEXT -> spec.allow("kind", size, "vocabulary", "precision");
     }
     if (!spec.has("vocabulary")) {
       return Field.feature(
