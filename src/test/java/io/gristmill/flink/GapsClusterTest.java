@@ -8,12 +8,17 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.gristmill.DataException;
 import io.gristmill.config.TopicRange;
+import io.gristmill.flink.feed.FeedJob;
 import io.gristmill.flink.kafka.Clients;
 import io.gristmill.flink.kafka.Topics;
 import io.gristmill.flink.kafka.Transactions;
 import io.gristmill.local.LocalRunner;
+import io.gristmill.store.Version;
+import io.gristmill.testing.Cli;
+import io.gristmill.testing.Extra;
 import io.gristmill.testing.TestBroker;
 import io.gristmill.testing.TestKafka;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +38,7 @@ import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -60,15 +66,53 @@ class GapsClusterTest {
       Transactions.abortOpen(topics, name);
     }
 
-    String message =
-        assertThrows(DataException.class, () -> LocalRunner.run(job(TO_THE_END))).getMessage();
-    assertThat(message).contains("expired or was aborted", "--fresh");
-    assertThat(kafka.readText(output)).containsExactly("first");
+    assertStopsAndMends();
+  }
 
-    Matcher remedy = Pattern.compile("--set (\\S+)\\. ").matcher(message);
-    assertThat(remedy.find()).as(message).isTrue();
-    LocalRunner.run(job(TO_THE_END, remedy.group(1)));
-    assertThat(kafka.readText(output)).containsExactly("first", "second");
+  @Test
+  @Extra
+  void soDoesATransactionThatTheBrokerLetsExpire() throws Exception {
+    copyAndStop("first");
+    kafka.publish(input, List.of("second"));
+    crashBetweenCheckpointAndCommit("kafka.transaction.timeout.ms=15000");
+    long written = end(output);
+    // The broker's abort marker takes the next offset.
+    await().atMost(Duration.ofMinutes(1)).until(() -> end(output) > written);
+
+    assertStopsAndMends();
+  }
+
+  @Test
+  void aMissingVersionStopsTheFeedUntilItIsPutBack() throws Exception {
+    Path second = bins("2");
+    Path versions = folder.resolve("versions");
+    Cli.ok("promote", bins("1"), versions);
+    long later = System.currentTimeMillis() + 600_000;
+    Path config =
+        Files.writeString(
+            folder.resolve("feed.yaml"),
+            """
+            name: %s
+            kafka: {bootstrap.servers: '%s'}
+            input: {topic: %s, format: json}
+            features: {price: number}
+            bins: {path: versions}
+            output: {topic: %s}
+            """
+                .formatted(name, TestBroker.address(), input, output));
+    kafka.createTopic(input, 1);
+
+    try (LocalRunner runner = LocalRunner.start(FeedJob.load(config, List.of()))) {
+      Cli.ok("promote", second, versions, "--from", later);
+      Files.delete(versions.resolve(Version.idOf(Files.readAllBytes(second)) + ".json"));
+      kafka.publish(
+          List.of(new ProducerRecord<>(input, 0, later, null, "{\"price\": 1}".getBytes(UTF_8))));
+      assertThatThrownBy(() -> runner.awaitEnd(Duration.ofMinutes(2)))
+          .hasMessageContainingAll("is missing", "put the file back");
+    }
+    Cli.ok("promote", second, versions);
+    assertThat(LocalRunner.run(FeedJob.load(config, List.of(TO_THE_END))))
+        .containsEntry("rows", 1L);
   }
 
   @Test
@@ -126,6 +170,26 @@ class GapsClusterTest {
     }
   }
 
+  private Path bins(String price) throws IOException {
+    Path rows =
+        Files.writeString(
+            folder.resolve("rows.csv"), "label,price\n" + ("0,0\n1," + price + "\n").repeat(30));
+    Cli.ok("bins", "fit", rows, "-o", folder.resolve(price + ".json"));
+    return folder.resolve(price + ".json");
+  }
+
+  private void assertStopsAndMends() throws Exception {
+    String message =
+        assertThrows(DataException.class, () -> LocalRunner.run(job(TO_THE_END))).getMessage();
+    assertThat(message).contains("expired or was aborted", "--fresh");
+    assertThat(kafka.readText(output)).containsExactly("first");
+
+    Matcher remedy = Pattern.compile("--set (\\S+)\\. ").matcher(message);
+    assertThat(remedy.find()).as(message).isTrue();
+    LocalRunner.run(job(TO_THE_END, remedy.group(1)));
+    assertThat(kafka.readText(output)).containsExactly("first", "second");
+  }
+
   private CopyJob job(String... overrides) {
     return CopyJob.of(name, folder, overrides);
   }
@@ -139,9 +203,9 @@ class GapsClusterTest {
   }
 
   /** A savepoint of a running job commits nothing, so it can stand in for such a checkpoint. */
-  private void crashBetweenCheckpointAndCommit() throws Exception {
+  private void crashBetweenCheckpointAndCommit(String... overrides) throws Exception {
     var env = new StreamExecutionEnvironment(new Configuration());
-    new Launch(job(), env, true, note -> {}).prepare(false);
+    new Launch(job(overrides), env, true, note -> {}).prepare(false);
     env.getCheckpointConfig().setCheckpointInterval(Duration.ofDays(300).toMillis());
     long written = end(output);
     var loopback =
