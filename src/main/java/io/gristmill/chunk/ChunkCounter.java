@@ -58,8 +58,8 @@ public final class ChunkCounter {
   public void useLabelsOf(@Nullable String model) {
     if (gold.hasPendingLabels() || predicted.hasPendingLabels()) {
       int[] numbering = numberingOf(model);
-      gold.resolveLabels(numbering);
-      predicted.resolveLabels(numbering);
+      gold.resolveLabels(numbering, gold);
+      predicted.resolveLabels(numbering, gold);
     }
   }
 

@@ -141,17 +141,21 @@ public final class Tags {
     return false;
   }
 
-  void resolveLabels(int[] numbering) {
+  /** A label outside the numbering does no harm where the gold tag is padding. */
+  void resolveLabels(int[] numbering, Tags gold) {
     signs = 0;
     for (int i = 0; i < length; i++) {
       if (tags[i] < Tag.PADDING) {
         int label = Lexicon.labelOf(tags[i]);
-        if (label >= numbering.length) {
+        if (label < numbering.length) {
+          tags[i] = numbering[label];
+        } else if (i < gold.length && gold.tags[i] == Tag.PADDING) {
+          tags[i] = Tag.PADDING;
+        } else {
           throw new DataException(
               "the tag %s is out of range: the labels go from 0 to %s"
                   .formatted(label, numbering.length - 1));
         }
-        tags[i] = numbering[label];
       }
       signs |= tags[i];
     }

@@ -66,6 +66,6 @@ abstract class JobCommand implements Callable<Integer> {
 
   private void tell(Progress progress, String name, String note) {
     progress.close();
-    spec.commandLine().getErr().println(name + ": " + note);
+    spec.commandLine().getErr().println(Printable.line(name + ": " + note));
   }
 }

@@ -15,6 +15,7 @@ import io.gristmill.store.LocalFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -118,7 +119,29 @@ final class ScoreCommand implements Callable<Integer> {
     } else {
       ScoreTable.print(scores, out);
     }
+    doubts(scores).forEach(doubt -> spec.commandLine().getErr().println(Printable.line(doubt)));
     return 0;
+  }
+
+  /** Options that are valid, but seem not to have done what was meant. */
+  private List<String> doubts(List<ModelScore> scores) {
+    List<String> doubts = new ArrayList<>();
+    List<String> types =
+        scores.stream().flatMap(score -> score.counts().types().keySet().stream()).toList();
+    for (String name : stripped(exclude)) {
+      types.stream()
+          .filter(name::equalsIgnoreCase)
+          .findFirst()
+          .ifPresent(
+              type ->
+                  doubts.add(
+                      "--exclude %s does not leave out %s: types keep their letter case"
+                          .formatted(name, type)));
+    }
+    if (strict && scores.stream().allMatch(score -> score.counts().overall().gold() == 0)) {
+      doubts.add("no gold chunk is well formed under --strict; check --scheme");
+    }
+    return doubts;
   }
 
   private List<ModelScore> score(FileScorer scorer) throws IOException {

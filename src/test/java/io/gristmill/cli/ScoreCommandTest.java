@@ -90,6 +90,31 @@ class ScoreCommandTest {
   }
 
   @Test
+  void aTotalHasTheMonitorsFields() throws IOException {
+    assertThat(Cli.ok("score", write("run.txt", COLUMNS), "--json").out())
+        .contains("\"start\":null,\"end\":null,\"final\":true,\"unlabelled\":0,\"late\":0");
+  }
+
+  @Test
+  void anyLabelMayBePredictedForPadding() throws IOException {
+    assertThat(counts(write("run.txt", "a 1 1\npad -100 9\n"), "--labels", "O,B-X"))
+        .containsExactly("1 1 1 1 1");
+  }
+
+  @Test
+  void pointsOutLikelyMistakes() throws IOException {
+    Path run = write("run.txt", COLUMNS);
+    assertThat(Cli.ok("score", run, "--exclude", "LOC", "--scheme", "iob", "--strict").err())
+        .isEmpty();
+    assertThat(Cli.ok("score", run, "--exclude", "loc").err()).contains("does not leave out LOC");
+    assertThat(Cli.ok("score", run, "--scheme", "BILOU", "--strict").err())
+        .contains("check --scheme");
+    Path predictions = write("predictions.jsonl", "{\"predicted\": [\"O\"]}");
+    assertThat(Cli.run("score", predictions, write("gold.jsonl", "{\"gold\": [\"O\"]}")).err())
+        .contains("name them second");
+  }
+
+  @Test
   void scoresRecordsByModel() throws IOException {
     Path records =
         write(

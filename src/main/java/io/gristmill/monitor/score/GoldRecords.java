@@ -84,7 +84,9 @@ final class GoldRecords {
       throw file.error(file.line(), e.getMessage());
     }
     if (!reader.hasGold()) {
-      throw file.error(file.line(), FileScorer.missing("gold", fields.gold()));
+      String order =
+          reader.hasPredicted() ? "; if these are the predictions, name them second" : "";
+      throw file.error(file.line(), FileScorer.missing("gold", fields.gold()) + order);
     }
     return true;
   }

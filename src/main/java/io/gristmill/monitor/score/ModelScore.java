@@ -34,8 +34,11 @@ public final class ModelScore {
         model,
         ScoreRecord.TOTAL,
         json -> {
+          json.writeNullField("start");
+          json.writeNullField("end");
           json.writeBooleanField("final", true);
           json.writeNumberField("unlabelled", unlabelled);
+          json.writeNumberField("late", 0);
         },
         counts);
   }
