@@ -12,6 +12,11 @@ import java.time.Instant;
 public record Alert(
     boolean firing, String rule, String model, long time, String message, JsonOutput.Part details) {
 
+  /** An open window ends in the future, but its alert happens now. */
+  Alert notAfter(long now) {
+    return new Alert(firing, rule, model, Math.min(time, now), message, details);
+  }
+
   /** The record that the job writes. */
   public byte[] toJson() {
     return JsonOutput.object(

@@ -69,7 +69,7 @@ public final class Alerts {
     state.watermark = watermark;
     movedAt = now;
     Span firstOpen = new Span(timing.finalThrough(watermark) + 1, "");
-    state.pending.headMap(firstOpen).forEach(this::judge);
+    state.pending.headMap(firstOpen).forEach((span, readings) -> judge(span, readings, now));
     state.pending.headMap(firstOpen).clear();
     state.baselines.headMap(firstOpen).clear();
   }
@@ -86,7 +86,7 @@ public final class Alerts {
       // In a backfill, one partition may open windows far ahead of the others.
       Window window = windows.get(span.window());
       if (window == null || span.end() - window.size() <= eventTime + timing.idle() + SLACK) {
-        judge(span, next.getValue());
+        judge(span, next.getValue(), now);
         spans.remove();
       }
     }
@@ -98,14 +98,15 @@ public final class Alerts {
     return state.verdicts.values().stream().filter(verdict -> verdict.firing).count();
   }
 
-  private void judge(Span span, Map<String, Reading> readings) {
+  private void judge(Span span, Map<String, Reading> readings, long now) {
     Map<String, Reading> others = state.baselines.getOrDefault(span, Map.of());
     for (Rule rule : rules) {
       if (rule instanceof ScoreRule scored && scored.window().name().equals(span.window())) {
         for (Reading reading : readings.values()) {
           if (rule.watches(reading.model()) && reading.gold() >= scored.minGold()) {
             Verdict verdict = verdict(rule, reading.model());
-            raise(verdict.hears(span.end()) ? scored.judge(reading, others, verdict) : null);
+            Alert alert = verdict.hears(span.end()) ? scored.judge(reading, others, verdict) : null;
+            raise(alert == null ? null : alert.notAfter(now));
           }
         }
       }

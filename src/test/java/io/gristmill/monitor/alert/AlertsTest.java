@@ -204,6 +204,11 @@ class AlertsTest {
   }
 
   private void note(Alert alert) {
+    if (!alert.rule().startsWith("silent")) {
+      assertThat(alert.time())
+          .as("an open window's alert is not dated ahead")
+          .isLessThanOrEqualTo(time);
+    }
     String kind = alert.rule().substring(0, alert.rule().indexOf(' '));
     raised.add(alert.model() + " " + kind + (alert.firing() ? " firing" : " resolved"));
   }
