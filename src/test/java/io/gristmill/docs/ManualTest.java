@@ -66,10 +66,6 @@ class ManualTest {
     for (String link : Page.read(page).links()) {
       String[] parts = link.split("#", 2);
       Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
-      // Written last.
-      if (target.endsWith("performance.md") && !Files.exists(target)) {
-        continue;
-      }
       assertThat(target).as("%s in %s", link, page).exists();
       if (parts.length == 2) {
         assertThat(Page.read(target).anchors()).as("%s in %s", link, page).contains(parts[1]);
