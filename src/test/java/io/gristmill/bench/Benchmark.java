@@ -21,7 +21,9 @@ import picocli.CommandLine.Parameters;
 public final class Benchmark implements Callable<Integer> {
   @Parameters(paramLabel = "SUITE", description = "The suites to run.")
   List<String> suites =
-      List.of("feed", "monitor", "dataset", "bins", "tree", "format", "dssm", "files", "chunk");
+      List.of(
+          "feed", "latency", "monitor", "dataset", "bins", "tree", "format", "dssm", "files",
+          "chunk");
 
   @Option(names = "--rounds", description = "How often each side runs.")
   int rounds = 3;
