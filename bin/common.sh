@@ -1,5 +1,5 @@
 # What bin/gristmill and bin/benchmark share: finding Java, its options, and running Maven.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 
 root=$(CDPATH='' cd -P "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -37,6 +37,9 @@ choose_options() {
   if ! [[ "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" =~ \+Use[A-Za-z0-9]+GC ]]; then
     options+=(-XX:+UseParallelGC)
   fi
+  # Flink's classes alone would set off full collections, and a job's heap would grow by gigabytes
+  # of fresh pages to save a hundredth of its time.
+  job_options=(-XX:MetaspaceSize=128m -XX:GCTimeRatio=19)
   # Newer Javas warn of what Flink, Kafka and RocksDB do.
   if ((java_major >= 23)); then
     options+=(--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow)

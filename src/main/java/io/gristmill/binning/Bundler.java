@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** LightGBM's exclusive feature bundling: features that seldom share a row share a column. */
 final class Bundler {
@@ -40,13 +41,14 @@ final class Bundler {
       int[] used, SampleFit fit, int sampleSize, long totalRows, BinParameters parameters) {
     int seed = (int) totalRows;
     boolean sparse = parameters.enableSparse();
-    List<GroupLayout> groups = new Bundler(fit.occupied, sampleSize, seed).plan(used, sparse);
     int[] fullestFirst = fullestFirst(used, fit.entryCounts);
-    if (groups.size() > 1 && !Arrays.equals(fullestFirst, used)) {
-      List<GroupLayout> other =
-          new Bundler(fit.occupied, sampleSize, seed).plan(fullestFirst, sparse);
-      groups = other.size() < groups.size() ? other : groups;
-    }
+    Stream<int[]> orders =
+        Arrays.equals(fullestFirst, used) ? Stream.of(used) : Stream.of(used, fullestFirst);
+    List<GroupLayout> groups =
+        (parameters.threads() > 1 ? orders.parallel() : orders)
+            .map(order -> new Bundler(fit.occupied, sampleSize, seed).plan(order, sparse))
+            .reduce((first, other) -> other.size() < first.size() ? other : first)
+            .orElseThrow();
     LightGbmRandom shuffle = new LightGbmRandom(seed);
     for (int i = 0; i < groups.size() - 1; i++) {
       Collections.swap(groups, i, i + 1 + shuffle.next15() % (groups.size() - i - 1));

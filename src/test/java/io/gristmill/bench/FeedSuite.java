@@ -43,7 +43,7 @@ final class FeedSuite implements Suite {
     bench = settings;
     try (Jobs opened = new Jobs(bench)) {
       jobs = opened;
-      beside("feed, Criteo-shaped TSV", 2_000_000, Shapes::criteo, TSV, PlainFeed::tsv);
+      beside("feed, Criteo-shaped TSV", 4_000_000, Shapes::criteo, TSV, PlainFeed::tsv);
       beside("feed, LibSVM", 500_000, Shapes::libsvm, LIBSVM + BINS, PlainFeed::libSvm);
       beside("feed, Criteo-shaped JSON", 1_000_000, Shapes::criteoJson, CRITEO, PlainFeed::json);
       withTree("feed, JSON with the tree", 600_000, false);

@@ -83,10 +83,15 @@ public final class JobMeter implements MetricReporterFactory {
         if (working && name.equals("numRecordsIn")) {
           records.add(counter);
 
-        } else if (operator == null && name.equals("numBytesOut")) {
+        } else if (operator == null && name.equals("numBytesOut") && !endsInSink(group)) {
           shuffled.add(counter);
         }
       }
+    }
+
+    /** Such a task's bytes go to Kafka, and not to another task. */
+    private static boolean endsInSink(MetricGroup task) {
+      return task.getAllVariables().getOrDefault("<task_name>", "").contains("Writer");
     }
 
     synchronized void look() {

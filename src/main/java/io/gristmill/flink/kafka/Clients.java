@@ -56,11 +56,12 @@ public final class Clients {
                 "receive.buffer.bytes",
                 MIB,
                 "max.poll.records",
-                10_000,
+                5_000,
+                // Larger fetches read faster, but then outlive the caches and the young generation.
                 "max.partition.fetch.bytes",
-                8 * MIB,
+                2 * MIB,
                 "fetch.max.bytes",
-                16 * MIB,
+                8 * MIB,
                 "auto.offset.reset",
                 "none"));
     settings.remove("group.id");
