@@ -14,7 +14,8 @@ public abstract sealed class Column permits NumberColumn, IdColumn, ListColumn {
 
   abstract void resize(int rows);
 
-  abstract void copy(int row, Column from, int fromRow);
+  /** Copies the first {@code count} of the listed rows of a like column to {@code first} and on. */
+  abstract void copy(int first, Column from, int[] fromRows, int count);
 
   static Column of(Kind kind) {
     return switch (kind) {

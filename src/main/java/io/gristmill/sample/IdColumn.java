@@ -27,7 +27,10 @@ public final class IdColumn extends Column {
   }
 
   @Override
-  void copy(int row, Column from, int fromRow) {
-    values[row] = ((IdColumn) from).values[fromRow];
+  void copy(int first, Column from, int[] fromRows, int count) {
+    long[] source = ((IdColumn) from).values;
+    for (int i = 0; i < count; i++) {
+      values[first + i] = source[fromRows[i]];
+    }
   }
 }

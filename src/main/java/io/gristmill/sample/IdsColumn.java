@@ -21,13 +21,14 @@ public final class IdsColumn extends ListColumn {
   }
 
   @Override
-  void copy(int row, Column from, int fromRow) {
+  void copy(int first, Column from, int[] fromRows, int count) {
     IdsColumn source = (IdsColumn) from;
-    int start = source.offsets[fromRow];
-    int count = source.offsets[fromRow + 1] - start;
-    offsets[row + 1] = offsets[row] + count;
-    reserve(offsets[row + 1]);
-    System.arraycopy(source.values, start, values, offsets[row], count);
+    reserve(copyLengths(first, source, fromRows, count));
+    for (int i = 0; i < count; i++) {
+      int start = offsets[first + i];
+      int length = offsets[first + i + 1] - start;
+      System.arraycopy(source.values, source.offsets[fromRows[i]], values, start, length);
+    }
   }
 
   private void reserve(int entries) {

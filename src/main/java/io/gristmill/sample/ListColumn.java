@@ -19,6 +19,15 @@ public abstract sealed class ListColumn extends Column permits TextColumn, IdsCo
     offsets[row + 1] = offsets[row];
   }
 
+  /** Gives the rows from {@code first} on the lengths of these rows, and returns where they end. */
+  final int copyLengths(int first, ListColumn from, int[] fromRows, int count) {
+    for (int i = 0; i < count; i++) {
+      offsets[first + i + 1] =
+          offsets[first + i] + from.offsets[fromRows[i] + 1] - from.offsets[fromRows[i]];
+    }
+    return offsets[first + count];
+  }
+
   @Override
   final void resize(int rows) {
     offsets = Arrays.copyOf(offsets, rows + 1);

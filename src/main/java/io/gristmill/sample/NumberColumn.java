@@ -27,7 +27,10 @@ public final class NumberColumn extends Column {
   }
 
   @Override
-  void copy(int row, Column from, int fromRow) {
-    values[row] = ((NumberColumn) from).values[fromRow];
+  void copy(int first, Column from, int[] fromRows, int count) {
+    double[] source = ((NumberColumn) from).values;
+    for (int i = 0; i < count; i++) {
+      values[first + i] = source[fromRows[i]];
+    }
   }
 }

@@ -28,12 +28,16 @@ public final class Rows {
   /** Makes room for one more row, and returns its number. */
   public int begin() {
     if (size == capacity) {
-      capacity = Column.grown(size);
-      for (Column column : columns) {
-        column.resize(capacity);
-      }
+      grow(size);
     }
     return size;
+  }
+
+  private void grow(int needed) {
+    capacity = Column.grown(needed);
+    for (Column column : columns) {
+      column.resize(capacity);
+    }
   }
 
   /** Keeps the row that {@link #begin} opened. */
@@ -51,13 +55,15 @@ public final class Rows {
     size = 0;
   }
 
-  /** Appends a copy of one row of other rows with the same schema. */
-  public void append(Rows from, int fromRow) {
-    int row = begin();
-    for (int c = 0; c < columns.length; c++) {
-      columns[c].copy(row, from.columns[c], fromRow);
+  /** Appends copies of the first {@code count} listed rows of other rows with the same schema. */
+  public void append(Rows from, int[] fromRows, int count) {
+    if (size + count > capacity) {
+      grow(size + count);
     }
-    commit();
+    for (int c = 0; c < columns.length; c++) {
+      columns[c].copy(size, from.columns[c], fromRows, count);
+    }
+    size += count;
   }
 
   public Column column(int column) {

@@ -38,13 +38,14 @@ public final class SparseColumn extends ListColumn {
   }
 
   @Override
-  void copy(int row, Column from, int fromRow) {
+  void copy(int first, Column from, int[] fromRows, int count) {
     SparseColumn source = (SparseColumn) from;
-    int start = source.offsets[fromRow];
-    int count = source.offsets[fromRow + 1] - start;
-    offsets[row + 1] = offsets[row] + count;
-    reserve(offsets[row + 1]);
-    System.arraycopy(source.indices, start, indices, offsets[row], count);
-    System.arraycopy(source.values, start, values, offsets[row], count);
+    reserve(copyLengths(first, source, fromRows, count));
+    for (int i = 0; i < count; i++) {
+      int start = offsets[first + i];
+      int length = offsets[first + i + 1] - start;
+      System.arraycopy(source.indices, source.offsets[fromRows[i]], indices, start, length);
+      System.arraycopy(source.values, source.offsets[fromRows[i]], values, start, length);
+    }
   }
 }

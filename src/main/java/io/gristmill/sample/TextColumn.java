@@ -44,8 +44,10 @@ public final class TextColumn extends ListColumn {
   }
 
   @Override
-  void copy(int row, Column from, int fromRow) {
+  void copy(int first, Column from, int[] fromRows, int count) {
     TextColumn source = (TextColumn) from;
-    set(row, source.bytes, source.offsets[fromRow], source.offsets[fromRow + 1]);
+    for (int i = 0; i < count; i++) {
+      set(first + i, source.bytes, source.offsets[fromRows[i]], source.offsets[fromRows[i] + 1]);
+    }
   }
 }

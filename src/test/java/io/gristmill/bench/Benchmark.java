@@ -22,8 +22,17 @@ public final class Benchmark implements Callable<Integer> {
   @Parameters(paramLabel = "SUITE", description = "The suites to run.")
   List<String> suites =
       List.of(
-          "feed", "latency", "monitor", "dataset", "bins", "tree", "format", "dssm", "files",
-          "chunk");
+          "feed",
+          "latency",
+          "monitor",
+          "dataset",
+          "bins",
+          "tree",
+          "format",
+          "dssm",
+          "files",
+          "chunk",
+          "commands");
 
   @Option(names = "--rounds", description = "How often each side runs.")
   int rounds = 3;

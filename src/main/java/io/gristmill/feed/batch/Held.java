@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 final class Held {
   final RawSample sample;
 
+  /** The length of its bytes, which have left the cache by the time it is needed again. */
+  final int length;
+
   /** A hash of its value in the {@code distinct} column. */
   final long key;
 
@@ -17,6 +20,7 @@ final class Held {
 
   Held(RawSample sample, int row, long key) {
     this.sample = sample;
+    this.length = sample.bytes().length;
     this.row = row;
     this.key = key;
   }

@@ -1,5 +1,6 @@
 package io.gristmill.feed.batch;
 
+import com.carrotsearch.hppc.IntArrayList;
 import io.gristmill.sample.Rows;
 import io.gristmill.sample.Schema;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ final class Pool {
 
   private final int overhead;
   private final Origins origins = new Origins();
+  private final IntArrayList listed = new IntArrayList();
   private Rows rows;
   private Rows spare;
 
@@ -65,26 +67,23 @@ final class Pool {
   /** Hands these samples over as one batch, and lets them go. */
   void emit(List<Unit> units, BiConsumer<Rows, Origins> output) {
     origins.clear();
-    int count = 0;
+    listed.elementsCount = 0;
     boolean inOrder = true;
     for (Unit unit : units) {
       for (Held held = unit.first; held != null; held = held.next) {
         origins.add(held.sample.partition(), held.sample.offset(), held.sample.line());
-        inOrder &= held.row == count++;
+        inOrder &= held.row == listed.size();
+        listed.add(held.row);
       }
     }
     // The usual batch is the whole pool as it was parsed, and needs no copy.
-    output.accept(inOrder && count == rows.size() ? rows : gather(units), origins);
+    output.accept(inOrder && listed.size() == rows.size() ? rows : copyOfListed(), origins);
     release(units);
   }
 
-  private Rows gather(List<Unit> units) {
+  private Rows copyOfListed() {
     spare.clear();
-    for (Unit unit : units) {
-      for (Held held = unit.first; held != null; held = held.next) {
-        spare.append(rows, held.row);
-      }
-    }
+    spare.append(rows, listed.buffer, listed.size());
     return spare;
   }
 
@@ -105,23 +104,23 @@ final class Pool {
   }
 
   private void compact() {
-    spare.clear();
+    listed.elementsCount = 0;
     for (int row = 0; row < slots.size(); row++) {
       Held held = slots.get(row);
       if (held != null) {
-        held.row = spare.size();
+        held.row = listed.size();
         slots.set(held.row, held);
-        spare.append(rows, row);
+        listed.add(row);
       }
     }
     slots.subList(live, slots.size()).clear();
     Rows emptied = rows;
-    rows = spare;
+    rows = copyOfListed();
     spare = emptied;
   }
 
   /** The raw bytes, and about twice as many again once parsed. */
   private long memoryOf(Held held) {
-    return overhead + 3L * held.sample.bytes().length;
+    return overhead + 3L * held.length;
   }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * The rows that a {@link Fitter} has been given. Plain numbers go straight into their Dataset
@@ -49,10 +50,9 @@ final class FitSample {
   /** Thread-safe. */
   void add(int position, Rows rows) {
     Rows copy = new Rows(rows.schema());
-    for (int row = 0; waits && row < rows.size(); row++) {
-      copy.append(rows, row);
-    }
-    if (!waits) {
+    if (waits) {
+      copy.append(rows, IntStream.range(0, rows.size()).toArray(), rows.size());
+    } else {
       values.add(position, toBlock(rows, placesInAdvance, Map.of(), 0));
     }
     synchronized (this) {
