@@ -29,6 +29,7 @@ public final class Versions implements Serializable {
   private final @Nullable String folder;
   private Manifest manifest;
   private long completeUntil = Long.MIN_VALUE;
+  private long latestAsked = Long.MIN_VALUE;
 
   private Versions(Store store, Clock clock, @Nullable String folder, Manifest manifest) {
     this.store = store;
@@ -72,8 +73,14 @@ public final class Versions implements Serializable {
 
   /** The version in effect at a sample's timestamp. */
   public Version at(long timestamp) {
-    if (folder != null && timestamp > completeUntil && clock.millis() > completeUntil) {
-      refresh(folder);
+    if (folder != null && timestamp > completeUntil) {
+      // No manifest is complete for a sample from the future. One that leaps ahead gets a fresh
+      // reading all the same, but a clock that is always ahead must not cost one for each sample.
+      boolean leaps = timestamp - POLL.toMillis() > latestAsked;
+      if (leaps || clock.millis() > completeUntil) {
+        latestAsked = Math.max(latestAsked, timestamp);
+        refresh(folder);
+      }
     }
     return manifest.at(timestamp);
   }

@@ -73,6 +73,16 @@ class VersionsTest {
   }
 
   @Test
+  void aSampleStampedAheadOfTheClockSeesAPromotionAtOnce() throws IOException {
+    Version first = promote("first");
+    Versions live = open(null);
+    assertThat(live.at(now)).isEqualTo(first);
+    Version second = promote("second", now + 600_000);
+    assertThat(live.at(now + 600_000)).isEqualTo(second);
+    assertThat(live.at(now + 599_999)).isEqualTo(first);
+  }
+
+  @Test
   void aPromotionThatJobsCouldMissIsRefusedAndChangesNothing() throws IOException {
     Version first = promote("first");
     assertThatThrownBy(() -> promote("second", now + 500))
