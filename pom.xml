@@ -352,7 +352,7 @@
   </build>
 
   <profiles>
-    <!-- The formatter, Error Prone and NullAway. The launcher's build leaves them out with -Dquick. -->
+    <!-- Error Prone and NullAway. The launcher's build leaves them out with -Dquick. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -397,6 +397,21 @@
               </execution>
             </executions>
           </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The last formatter that runs on Java 17 does not run on Java 25. -->
+    <profile>
+      <id>format</id>
+      <activation>
+        <jdk>[17,25)</jdk>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
@@ -504,6 +519,27 @@
                 </goals>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- For bin/benchmark: generates JMH's harness. -->
+    <profile>
+      <id>benchmark</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -32,7 +32,8 @@ public final class Benchmark implements Callable<Integer> {
           "dssm",
           "files",
           "chunk",
-          "commands");
+          "commands",
+          "loops");
 
   @Option(names = "--rounds", description = "How often each side runs.")
   int rounds = 3;
