@@ -83,6 +83,7 @@ public final class Batcher {
   public void admit(RawSample sample, long bytes, boolean inQuery, long now) {
     if (bytes > byteLimit) {
       refuse(sample, "this row alone needs " + bytes + " bytes, and " + limitAdvice());
+      pool.shrink();
       return;
     }
     int row = rows().size() - 1;

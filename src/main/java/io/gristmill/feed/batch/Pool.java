@@ -49,6 +49,13 @@ final class Pool {
     rows.truncate(slots.size());
   }
 
+  /** Moves the samples to new columns, which frees what a huge row made the old ones grow to. */
+  void shrink() {
+    spare = new Rows(rows.schema());
+    compact();
+    spare = new Rows(rows.schema());
+  }
+
   /** About how many bytes the samples take. */
   long memory() {
     return memory;
